@@ -104,16 +104,6 @@ def convert(**given: Any) -> None:
     _finish(ecoref.convert(**given))
 
 
-@main.command()
-@options.debug
-def plugins() -> None:
-    """List the installed components."""
-    rows = [(e.kind, e.name, f"{e.package} {e.version}", e.summary) for e in ecoref.plugins()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
 def _finish(report: ecoref.Report) -> None:
     if report.failures:
         if report.written:

@@ -81,6 +81,10 @@ class Pipeline:
             document = step(document)
         return document
 
+    def run_batch(self, documents: Sequence[Document]) -> list[Document]:
+        """As `run` on each."""
+        return [self.run(document) for document in documents]
+
     def prepare(
         self, source: str | Cas | Document, redo: str | Iterable[str] = (), extend_links: bool = False
     ) -> Document:
