@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 
 from ecoref.messages import EcorefError, blaming
-from ecoref.registry.registry import Registry
+from ecoref.registry.entry import Source
+from ecoref.registry.registry import Registry, Unknown
 
 Spec = str | Mapping[str, Any]  # a name, or a table with `name` and options
 
@@ -76,11 +77,22 @@ class Component:
     def save(self) -> dict[str, Any]:
         with blaming(str(self)):
             state = self.instance.get_state() if self.learns else None
-        return {"name": self.name, "version": self.version, "options": self.options, "state": state}
+        source = self.registry.entry(self.kind, self.name).source
+        return {
+            "kind": self.kind,
+            "name": self.name,
+            "source": source._asdict(),
+            "version": self.version,
+            "options": self.options,
+            "state": state,
+        }
 
     @staticmethod
     def restore(registry: Registry, kind: str, saved: Mapping[str, Any]) -> Component:
-        component = Component.build(registry, kind, {"name": saved["name"], **saved["options"]})
+        try:
+            component = Component.build(registry, kind, {"name": saved["name"], **saved["options"]})
+        except Unknown as error:
+            raise _lacking(registry, saved) or error from None
         if component.version != saved["version"]:
             raise EcorefError(
                 f"it was trained with version {saved['version']} of {component}, and version "
@@ -90,6 +102,30 @@ class Component:
             with blaming(str(component)):
                 component.instance.set_state(saved["state"])
         return component
+
+
+def _lacking(registry: Registry, saved: Mapping[str, Any]) -> EcorefError | None:
+    """An error that names all that a saved component needs and no plugin has, and where each came from."""
+    lacking: dict[Source, list[str]] = {}
+    for part in _saved_components(saved):
+        if part["name"] not in registry.names(part["kind"]):
+            lacking.setdefault(Source(**part["source"]), []).append(f"the {part['kind']} '{part['name']}'")
+    failed = {source.plugin: failure for source, failure in registry.failures.items()}
+    needs = [
+        f"{' and '.join(parts)}: {failed.get(source.plugin) or source.remedy}"
+        for source, parts in lacking.items()
+    ]
+    return EcorefError(f"it needs {'. It needs '.join(needs)}") if needs else None
+
+
+def _saved_components(value: object) -> Iterator[Mapping[str, Any]]:
+    """A component that is made of others has them somewhere in its state."""
+    if isinstance(value, Mapping):
+        if {"kind", "name", "source", "state"} <= value.keys():
+            yield value
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from _saved_components(inner)
 
 
 @cache

@@ -29,7 +29,9 @@ def test_a_feature_set_is_learnt_saved_and_needed_at_load(train, recipe, tmp_pat
     assert "features that never fired: place.never" in caplog.text
     scores = ecoref.evaluate(toy_corpus(seed=1), model=model, given="mentions,arguments", registry=registry)
     assert scores["conll"].f1 == 1
-    with pytest.raises(EcorefError, match="model: there is no feature set named 'place'"):
+    with pytest.raises(
+        EcorefError, match="model: it needs the feature set 'place': install the plugin stranger"
+    ):
         ecoref.load(model)
 
 

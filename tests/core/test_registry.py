@@ -82,5 +82,5 @@ def test_an_installed_package_is_found_by_its_entry_point(tmp_path):
         os.environ | {"PYTHONPATH": str(tmp_path)},
     )
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    assert "feature set near mine 1.2 Whether they are near." in " ".join(result.stdout.split())
-    assert "the plugin not_installed did not load" in result.stderr
+    assert "feature set near mine 1.2 - Whether they are near." in " ".join(result.stdout.split())
+    assert "the plugin not_installed of mine 1.2 did not load" in result.stderr

@@ -20,6 +20,7 @@ from ecoref import (
     LayerMap,
     NothingToLearn,
     Pipeline,
+    Registry,
     Span,
     Step,
 )
@@ -30,13 +31,13 @@ _FEWEST_ANSWERS = 10  # in the held-out documents, for a comparison to mean some
 _MARGIN = 0.01  # of F1
 
 
-def learn_from_folder(folder: Path, layers: LayerMap, start: str, model: Path) -> None:
+def learn_from_folder(folder: Path, layers: LayerMap, start: str, registry: Registry, model: Path) -> None:
     """What the training process does. No model file means that the starting model is still the best."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends this process itself
     if hasattr(os, "nice"):
         os.nice(10)
-    pipeline = ecoref.load(start)
+    pipeline = ecoref.load(start, registry=registry)
     learnt = learn(pipeline, _read(folder, layers, pipeline))
     if learnt is None:
         model.unlink(missing_ok=True)
@@ -65,7 +66,7 @@ def learn(start: Pipeline, documents: Sequence[Document]) -> Pipeline | None:
     """`start`, with those steps replaced that the documents teach better. None if there are none."""
     golds = [_so_far(document) for document in sorted(documents, key=lambda document: document.digest)]
     # Pretrained steps that use a lexicon cannot learn a project's own types and roles; the default recipe's can.
-    registry = ecoref.Registry()
+    registry = start.steps[0].annotator.registry
     recipe = map(Step, ecoref.Recipe.load("default", registry).build(registry))
     stand_ins = {step.provides: step for step in recipe if step.annotator.learns}
     filled, steps, learnt = golds, [], set[str]()
@@ -111,7 +112,7 @@ def _f1(step: Step, examples: Sequence[Example]) -> float:
     golds = [example.gold for example in examples]
     responses = [step(example.document).annotated_part() for example in examples]
     if Layer.COREFERENCE in step.provides:
-        return ecoref.score(golds, responses)["conll"].f1
+        return ecoref.score(golds, responses, registry=step.annotator.registry)["conll"].f1
     right = total = 0
     for gold, response in zip(golds, responses, strict=True):
         wanted, found = _answers(gold, step), _answers(response, step)

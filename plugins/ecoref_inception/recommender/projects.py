@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 import ecoref
-from ecoref import EcorefError, LayerMap, Output, Pipeline, log
+from ecoref import EcorefError, LayerMap, Output, Pipeline, Registry, log
 from ecoref_formats.xmi import TYPESYSTEM
 from ecoref_inception.recommender.learning import learn_from_folder
 from ecoref_inception.recommender.protocol import Request, Training, as_bytes
@@ -21,9 +21,9 @@ _MODELS_IN_MEMORY = 16
 class Projects:
     """Training runs in one process at a time, so that it neither holds up predictions nor crashes the server."""
 
-    def __init__(self, start: str, state: Path) -> None:
-        self._start_name, self._state = start, state
-        self.start = ecoref.load(start)
+    def __init__(self, start: str, state: Path, registry: Registry | None = None) -> None:
+        self._start_name, self._state, self._registry = start, state, registry or Registry()
+        self.start = ecoref.load(start, registry=self._registry)
         self._waiting: dict[Path, LayerMap] = {}
         self._up_to_date: set[Path] = set()
         self._process: BaseProcess | None = None
@@ -56,7 +56,7 @@ class Projects:
 
     def _loaded(self, model: Path, _version: int) -> Pipeline:
         try:
-            return ecoref.load(model)
+            return ecoref.load(model, registry=self._registry)
         except EcorefError as error:
             log.warning("%s. The starting model answers until the project is trained again", error)
             return self.start
@@ -88,7 +88,7 @@ class Projects:
                     return
                 folder = next(iter(self._waiting))
                 layers = self._waiting.pop(folder)
-                arguments = folder, layers, self._start_name, self._model(folder, layers)
+                arguments = folder, layers, self._start_name, self._registry, self._model(folder, layers)
                 process = self._process = multiprocessing.get_context("spawn").Process(
                     target=learn_from_folder, args=arguments, daemon=True
                 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from ecoref import Document, EcorefError, LayerMap, Mention, Pipeline, log
+from ecoref import Document, EcorefError, LayerMap, Mention, Pipeline, Registry, log
 
 PORT = 8765
 _SECRET = re.compile(r"[\w-]{16,}", re.ASCII)
@@ -26,6 +26,7 @@ def serve(
     secret: str | None = None,
     state: str | Path | None = None,
     max_request_mb: int = 100,
+    registry: Registry | None = None,
 ) -> None:
     """Answer INCEpTION's requests until interrupted. `state` is where projects' documents and models are kept."""
     try:
@@ -39,7 +40,7 @@ def serve(
     _check_access(host, secret)
     maps = [LayerMap.load(each) for each in layers]
     folder = Path(state or Path(click.get_app_dir("ecoref")) / "projects")
-    projects = Projects(str(model), folder)
+    projects = Projects(str(model), folder, registry)
     _warm_up(projects.start)
     app = make_app(projects, maps, secret, max_request_mb << 20)
     # With h11 and no WebSockets, Java's offer to upgrade to HTTP/2 is ignored and the body is kept.
