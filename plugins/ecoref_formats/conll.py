@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from ecoref import Document, EcorefError, File, Layer, Mention, Output, Span, Token, log
+from ecoref_formats.losses import Losses
 from ecoref_formats.tokenized import join_words
 
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)", re.I)
@@ -127,28 +128,23 @@ class ConllWriter:
     suffixes = (".conll",)
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
-        lost: dict[str, None] = {}
+        losses = Losses("CoNLL", holds=("text", "sentences", "tokens"))
         with output.open() as stream:
-            for document in documents:
+            for document in losses.watch(documents):
                 stream.write("".join(f"{line}\n" for line in _lines(document)).encode())
-                lost |= {what: None for what, is_there in _beyond_columns(document).items() if is_there}
-        if lost:
-            log.warning("CoNLL columns cannot hold: %s", ", ".join(lost))
+                losses.counts.update(_beyond_brackets(document))
 
 
-def _beyond_columns(document: Document) -> dict[str, bool]:
+def _beyond_brackets(document: Document) -> dict[str, int]:
     mentions = document.mentions
     return {
-        "types": any(mention.type or mention.subtype for mention in mentions),
-        "attributes": any(mention.attributes for mention in mentions),
-        "arguments": any(mention.arguments for mention in mentions),
-        "a second mention on one span": len({mention.span for mention in mentions}) < len(mentions),
-        "mentions of one event that cross": any(
+        "a second mention on one span": len(mentions) - len({mention.span for mention in mentions}),
+        "mentions of one event that cross": sum(
             one.begin < other.begin < one.end < other.end
             for event in document.events
             for one, other in pairwise(event.mentions)
         ),
-        "the annotated part": document.annotated is not None,
+        "mentions with no word": sum(not mention.trigger.strip() for mention in mentions),
     }
 
 

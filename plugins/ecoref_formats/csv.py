@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ecoref import ATTRIBUTES, Document, Output
+from ecoref_formats.losses import EVENTS, GRAMMAR, Losses
 from ecoref_formats.summary import antecedent, listed, merged, one_line
 
 _COLUMNS = (
@@ -23,12 +24,20 @@ class CsvWriter:
     suffixes = (".csv",)
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
+        # Nobody expects the whole text or its grammar in a table of mentions.
+        losses = Losses("CSV", holds=("text", *GRAMMAR, *EVENTS, "link probabilities"))
         with output.open() as stream:
             # Without the byte-order mark, Excel reads UTF-8 as the system's own encoding.
             table = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"))
             table.writerow(_COLUMNS)
-            for document in documents:
+            for document in losses.watch(documents):
                 table.writerows(map(_inert, row) for row in _rows(document))
+                losses.counts["documents with no mention"] += not document.mentions
+
+    @staticmethod
+    def records(document: Document) -> list[dict[str, object]]:
+        """The rows by column, with None for an empty cell, and no guard against spreadsheets."""
+        return [dict(zip(_COLUMNS, row, strict=True)) for row in _rows(document)]
 
 
 def _rows(document: Document) -> Iterator[list[object]]:
@@ -39,9 +48,13 @@ def _rows(document: Document) -> Iterator[list[object]]:
             *(document.id, mention.event, sizes[mention]),
             *(mention.begin, mention.end, mention.trigger, mention.type, mention.subtype),
             *map(mention.attributes.get, ATTRIBUTES),
-            " | ".join(listed(merged(mention.arguments, document.text))),
+            " | ".join(listed(merged(mention.arguments, document.text))) or None,
             mention.in_context(_CONTEXT),
-            *((antecedent(mention), link.probability, " | ".join(link.evidence)) if link else ("", "", "")),
+            *(
+                (antecedent(mention), link.probability, " | ".join(link.evidence) or None)
+                if link
+                else [None] * 3
+            ),
         ]
 
 

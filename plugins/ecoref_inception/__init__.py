@@ -7,11 +7,12 @@ import ecoref
 
 @ecoref.hookimpl(trylast=True)  # and so listed first: readers of other JSON would take these files
 def ecoref_readers() -> dict[str, Any]:
-    from ecoref_inception import exports, project_reader
+    from ecoref_inception import exports, project_reader, tsv
 
     return {
         "inception": project_reader.ProjectReader,
         "cas-json": exports.CasJsonReader,
+        "webanno-tsv": tsv.TsvReader,
         "other-export": exports.OtherExportReader,
     }
 

@@ -22,7 +22,7 @@ class CasJsonReader:
 
 
 class OtherExportReader:
-    """Recognises WebAnno TSV, binary CASes and type systems, to say what to give instead."""
+    """Recognises old kinds of TSV and JSON, binary CASes and type systems, to say what to give instead."""
 
     fallback_for = (".tsv", ".json", ".ser", ".bin", ".bcas")
 
@@ -38,8 +38,8 @@ class OtherExportReader:
 
 
 def other_format(file: File) -> str | None:
-    if file.head.startswith("#FORMAT=WebAnno"):
-        return "WebAnno TSV"
+    if re.match(r"#FORMAT=WebAnno|# *(webanno\.custom|de\.tudarmstadt)\.", file.head):
+        return "WebAnno TSV of a version other than 3"
     if re.match(r'\{\s*"_(context|views)"', file.head):
         return "UIMA's legacy JSON"
     if file.path.suffix.lower() in (".ser", ".bin", ".bcas") and re.search("(?i)uima|dkpro|amiu", file.head):

@@ -1,12 +1,16 @@
 """The exportedproject.json of a project, as far as reading the project needs it."""
 
 import re
+from collections.abc import Iterator
 
 import msgspec
 
 from ecoref import EcorefError, File, located
+from ecoref import structures as fs
+from ecoref_inception.declarations import Declaration, Slot
 
 NAME = re.compile(r"exportedproject.*\.json", re.IGNORECASE)
+_PRIMITIVE = re.compile(r"uima\.cas\.(Boolean|Integer|Long|Float|Double)")  # or else held in a String
 
 
 class _Tag(msgspec.Struct):
@@ -21,12 +25,34 @@ class _Tagset(msgspec.Struct):
 
 class _Feature(msgspec.Struct):
     name: str
+    type: str | None = None  # of a slot feature, the layer that it points to
+    link_type_name: str | None = None
     tag_set: _Tagset | None = None
+
+
+class _Reference(msgspec.Struct):
+    name: str
 
 
 class _Layer(msgspec.Struct):
     name: str
+    type: str | None = None
+    attach_type: _Reference | None = None
     features: list[_Feature] | None = None
+
+    def declaration(self) -> Declaration:
+        if self.type == "chain":
+            return Declaration(f"{self.name}Link", "chain")
+        layer = Declaration(self.name, "relation" if self.type == "relation" else "span")
+        if self.attach_type and layer.kind == "relation":
+            layer.base = self.attach_type.name
+        for feature in self.features or ():
+            held = feature.type or ""
+            if feature.link_type_name:
+                layer.slots[feature.name] = Slot(feature.link_type_name, held or fs.ANNOTATION)
+            elif feature.name not in fs.ENDS:
+                layer.values[feature.name] = held if _PRIMITIVE.fullmatch(held) else fs.STRING
+        return layer
 
 
 class _State(msgspec.Struct):
@@ -53,6 +79,12 @@ class Manifest(msgspec.Struct):
         """By document and annotator. A document's own state, which tells of its curation, is under None."""
         listed = [*(self.source_documents or ()), *(self.annotation_documents or ())]
         return {(each.name, each.user): each.state for each in listed}
+
+    def declarations(self) -> Iterator[Declaration]:
+        """The layers on the text, which a TSV file declares only if it uses them."""
+        for layer in self.layers or ():
+            if layer.type in ("span", "relation", "chain") and not layer.name.endswith(".Dependency"):
+                yield layer.declaration()
 
     def tagsets(self, layers: set[str]) -> dict[str, list[str]]:
         """The tags of these layers' features, as a layer map lists them."""

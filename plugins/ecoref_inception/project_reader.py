@@ -10,6 +10,7 @@ from ecoref import Document, EcorefError, File, Folder, Layer, LayerMap, listing
 from ecoref_formats.xmi import XmiReader, named, typesystem_for
 from ecoref_inception import manifest
 from ecoref_inception.exports import XMI_FORMAT, CasJsonReader, other_format
+from ecoref_inception.tsv import TsvReader, read_tsv
 
 CURATOR = "CURATION_USER"
 INITIAL = "INITIAL_CAS"  # the document as it was uploaded
@@ -92,7 +93,7 @@ class _Project:
         if not is_found and is_exported:
             raise EcorefError("nobody has annotated any of its documents yet")
         if not is_found:
-            raise EcorefError(f"it holds no annotator's work as XMI or CAS JSON. {_HOW_TO_EXPORT}")
+            raise EcorefError(f"it holds no annotator's work as XMI, CAS JSON or TSV. {_HOW_TO_EXPORT}")
 
     def _check_wanted(self, users: set[str]) -> None:
         if unknown := set(self._wanted) - users - self._users - {EVERY_VERSION}:
@@ -111,7 +112,7 @@ class _Project:
                 if file := next(filter(_is_readable, files), None):
                     found.setdefault(CURATOR if top == "curation" else self._user(outer, file), file)
                 elif not self._user(outer, outer).startswith(_NOT_PEOPLE):
-                    kind = next(filter(None, map(other_format, files)), "not XMI or CAS JSON")
+                    kind = next(filter(None, map(other_format, files)), "not XMI, CAS JSON or TSV")
                     return EcorefError(f"{outer}: it is {kind}, so it cannot be read. {_HOW_TO_EXPORT}")
         return found
 
@@ -179,6 +180,8 @@ class _Project:
         with located(file):
             if CasJsonReader().accepts(file):
                 document = Document.from_cas_json(file.text(), None, stem, self._layers, finished)
+            elif TsvReader().accepts(file):
+                document = read_tsv(file, stem, self._layers, [*self._manifest.declarations()], finished)
             else:
                 document = Document.from_xmi(file.read(), typesystem_for(file), stem, self._layers, finished)
         # Only our own uploads know a better name than the project does.
@@ -189,4 +192,4 @@ class _Project:
 
 
 def _is_readable(file: File) -> bool:
-    return XmiReader().accepts(file) or CasJsonReader().accepts(file)
+    return any(reader().accepts(file) for reader in (XmiReader, CasJsonReader, TsvReader))

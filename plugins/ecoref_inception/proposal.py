@@ -111,15 +111,15 @@ class Usage:
             named = [f for word in pattern.split("|") for f in features if re.search(f"(?i){word}", f.name)]
             for feature in named:
                 is_taken = any(each["feature"] == feature.name for each in found.values())
-                if feature.rangeType.name == fs.BOOLEAN and not is_taken:
+                seen = self.values[shape.type.name, feature.name].keys()
+                # TSV does not tell a Boolean from a String.
+                is_flag = feature.rangeType.name == fs.BOOLEAN or (seen and seen <= {"true", "false"})
+                if is_flag and not is_taken:
                     true = _meaning(attribute, feature.name) or ATTRIBUTES[attribute][attribute != "polarity"]
                     false = next(value for value in ATTRIBUTES[attribute] if value != true)
                     values = {"true": true, "false": false}
                 elif feature.rangeType.name == fs.STRING:
-                    values = {
-                        each: _meaning(attribute, each)
-                        for each in sorted(self.values[shape.type.name, feature.name])
-                    }
+                    values = {each: _meaning(attribute, each) for each in sorted(seen)}
                 else:
                     continue
                 if any(values.values()):

@@ -76,7 +76,7 @@ def test_a_corpus_scores_perfectly_against_its_own_columns(tmp_path, caplog):
     corpus = toy_corpus(3)
     scores = ecoref.score(corpus, round_trip(corpus, tmp_path))
     assert {counts.f1 for counts in scores.counts.values()} == {1}
-    assert "CoNLL columns cannot hold: types, attributes, arguments" in caplog.text
+    assert "CoNLL cannot hold: types (21), polarity (21)" in caplog.text
 
 
 def test_a_trigger_inside_a_word_becomes_a_word(tmp_path):

@@ -31,7 +31,7 @@ def export(path, documents, states=(), style="new", **manifest):
                     f"{folder}/{user}/typesystem.xml": page.types,
                 },
                 "json": {f"{folder}/{user}.json": page.cas.to_json() if style == "json" else ""},
-                "tsv": {f"{folder}/{user}.tsv": "#FORMAT=WebAnno TSV 3.3\n"},
+                "tsv": {f"{folder}/{user}.tsv": "#FORMAT=WebAnno TSV 2\n"},
                 "backup": {},
             }[style]
             if user.islower():

@@ -32,7 +32,6 @@ layer = "webanno.custom.CorefEvent"
 layer = "webanno.custom.PronomCanonRef"
 """)
 REFUSED = {
-    "*.tsv": "it is WebAnno TSV",
     "*.xml": "it is a type system",
     "test*.xmi": "--typesystem",
     "globalise-xmi*.zip": "--typesystem",

@@ -2,22 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 
 from ecoref import Argument, Document, EcorefError, File, Layer, Mention, Span
 from ecoref_formats.corpora.markup import Quotes
+from ecoref_formats.labels import REALIS
 
 _FILE_NAME = re.compile(r"\d+\.json", re.I)
 _FIRST_KEY = re.compile(r'\{\s*"(?:content|cyberevent|info|sourcefile)"\s*:')
 _JSON_LINES_KEY = re.compile(r'"id"\s*:')  # CASIE has it at no level
-_REALIS: dict[str, dict[str, Any]] = {
-    "Actual": {"modality": "ASSERTED", "genericity": "SPECIFIC"},
-    "Other": {"modality": "OTHER", "genericity": "SPECIFIC"},
-    "Generic": {"genericity": "GENERIC"},
-    "General": {"genericity": "GENERIC"},
-}
+_REALIS = REALIS | {"General": REALIS["Generic"]}
 
 
 class _Quote(msgspec.Struct, rename="camel"):

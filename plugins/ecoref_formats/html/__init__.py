@@ -1,9 +1,11 @@
 """Self-contained pages on which a person follows events through the text."""
 
 from collections.abc import Iterable
+from html import escape
 from urllib.parse import quote
 
 from ecoref import Document, Output
+from ecoref_formats.losses import EVENTS, GRAMMAR, PROBABILITIES, Losses
 
 
 class HtmlWriter:
@@ -12,7 +14,20 @@ class HtmlWriter:
     suffixes = (".html", ".htm")
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
-        (_write_folder if output.suffix == "" else _write_page)(documents, output)
+        # Nobody expects grammar or every probability on a page for reading.
+        losses = Losses("HTML", holds=("text", "dates", *GRAMMAR, *PROBABILITIES, *EVENTS))
+        (_write_folder if output.suffix == "" else _write_page)(losses.watch(documents), output)
+
+    @staticmethod
+    def embedded(document: Document) -> str:
+        """The document's page in a frame, which keeps its styles, script and keys apart from a notebook's."""
+        from ecoref_formats.html.pages import Entry, page, section
+
+        whole = page([Entry.of(document, "#")], [section(document, "document", index="#")]).decode()
+        return (
+            f'<iframe sandbox="allow-scripts" title="Events in {escape(document.id)}" srcdoc="{escape(whole)}"'
+            ' style="width: 100%; height: 32rem; border: 1px solid #8884; resize: vertical"></iframe>'
+        )
 
 
 def _write_page(documents: Iterable[Document], output: Output) -> None:
