@@ -9,6 +9,7 @@ import cassis
 from lxml import etree
 
 import ecoref_typesystem
+from ecoref.cas.shortcuts import remembering
 from ecoref.messages import EcorefError
 from ecoref.view.layers import DKPRO
 
@@ -47,7 +48,7 @@ def load_typesystem(description: bytes) -> cassis.TypeSystem:
             range_name.text = _STRING
     try:
         with warnings.catch_warnings(action="ignore"):  # about features named `type`, which it handles
-            return cassis.load_typesystem(etree.tostring(root, encoding="unicode"))
+            return remembering(cassis.load_typesystem(etree.tostring(root, encoding="unicode")))
     except KeyError as error:
         raise EcorefError(f"the type system uses the type {error} but does not declare it") from error
     except (AttributeError, TypeError, ValueError) as error:

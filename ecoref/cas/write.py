@@ -1,21 +1,27 @@
 """From a view to its CAS. Only what differs from the origin is touched."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from cassis import Cas
 
 from ecoref.cas import types
-from ecoref.cas.structures import add, new, put, select, spans, xml_safe
+from ecoref.cas.shortcuts import add_spans, set_text
+from ecoref.cas.structures import add, new, put, select, xml_safe
 from ecoref.cas.write_events import write_events
 from ecoref.messages import log
 from ecoref.view.document import Document
 from ecoref.view.layers import DETAILS, EVENT_LAYERS, Layer
-from ecoref.view.mention import Span
+
+Offsets = tuple[int, int]
 
 
 def write_cas(document: Document) -> Cas:
     binding = document.origin.bind()
     cas = binding.cas
     if cas.sofa_string is None:
-        cas.sofa_string, cas.sofa_mime = xml_safe(document.text), "text/plain"
+        set_text(cas.get_sofa(), xml_safe(document.text))
+        cas.sofa_mime = "text/plain"
         if cas.sofa_string != document.text:
             log.warning("%s: control characters that XML 1.0 cannot hold became spaces", document.label)
     _write_record(cas, document)
@@ -52,25 +58,25 @@ def _write_record(cas: Cas, document: Document) -> None:
     record.complete = new(cas, "uima.cas.StringArray", elements=sorted(map(str, complete)))
 
 
-def _write_spans(cas: Cas, type_name: str, wanted: tuple[Span, ...]) -> None:
-    present = set(spans(cas, type_name))
-    for span in wanted:
-        if span not in present:
-            add(cas, type_name, begin=span.begin, end=span.end)
+def _write_spans(cas: Cas, type_name: str, wanted: Iterable[Offsets]) -> dict[Offsets, Any]:
+    """The annotation at each span, old or new."""
+    present = {(each.begin, each.end): each for each in select(cas, type_name)}
+    missing = [span for span in dict.fromkeys(wanted) if span not in present]
+    present.update(zip(missing, add_spans(cas, type_name, missing), strict=True))
+    return present
 
 
 def _write_tokens(cas: Cas, document: Document) -> None:
-    _write_spans(cas, Layer.TOKENS, tuple(Span(token.begin, token.end) for token in document.tokens))
-    annotations = {(token.begin, token.end): token for token in select(cas, Layer.TOKENS)}
+    annotations = _write_spans(cas, Layer.TOKENS, [token[:2] for token in document.tokens])
     for layer, field, pointer, feature in (
         (Layer.TAGS, "tag", "pos", "PosValue"),
         (Layer.LEMMAS, "lemma", "lemma", "value"),
     ):
-        present = {(found.begin, found.end): found for found in select(cas, layer)}
-        for token in document.tokens:
-            if value := getattr(token, field):
-                span = token.begin, token.end
-                attached = getattr(annotations[span], pointer) or present.get(span)
-                attached = attached or add(cas, layer, begin=token.begin, end=token.end)
-                setattr(attached, feature, xml_safe(value))
-                setattr(annotations[span], pointer, attached)
+        values = {token[:2]: value for token in document.tokens if (value := getattr(token, field))}
+        if bare := [span for span in values if getattr(annotations[span], pointer) is None]:
+            found = _write_spans(cas, layer, bare)
+            for span in bare:
+                setattr(annotations[span], pointer, found[span])
+        safe = {value: xml_safe(value) for value in set(values.values())}
+        for span, value in values.items():
+            setattr(getattr(annotations[span], pointer), feature, safe[value])

@@ -46,6 +46,7 @@ class _Mentions:
     def __init__(self, binding: Binding) -> None:
         self._binding, self._layers = binding, binding.layers
         self.unfit = Counter[str]()
+        self._spellings: dict[tuple[object, ...], dict[str, str]] = {}
 
     def write(self, document: Document) -> dict[Mention, Any]:
         """A new mention takes over a spare annotation at its offsets, and so keeps that one's other features."""
@@ -96,16 +97,25 @@ class _Mentions:
         _put_confidence(annotation, table.confidence, mention.confidence.get("type"))
 
     def _write_attributes(self, annotation: Any, mention: Mention) -> None:
-        for name, attribute in self._layers.attributes.items():
-            theirs, sharing = (
-                fs.text_of(annotation, attribute.feature),
-                self._layers.attributes_in(attribute.feature),
-            )
-            says = {held: ours for held, each in sharing.items() if (ours := each.ours(theirs))}
-            # A person's value stays as it is spelt, unless the view says otherwise.
-            if not theirs or not says.items() <= mention.attributes.items():
-                fs.put(annotation, attribute.feature, self._layers.value_for(attribute.feature, mention))
+        attributes = self._layers.attributes
+        present = {each.feature: fs.text_of(annotation, each.feature) for each in attributes.values()}
+        case = *present.values(), *mention.attributes.items()  # there are few different ones
+        if case not in self._spellings:
+            self._spellings[case] = {
+                feature: self._layers.value_for(feature, mention)
+                for feature, theirs in present.items()
+                if not self._agrees(feature, theirs, mention)
+            }
+        for feature, value in self._spellings[case].items():
+            fs.put(annotation, feature, value)
+        for name, attribute in attributes.items():
             _put_confidence(annotation, attribute.confidence, mention.confidence.get(name))
+
+    def _agrees(self, feature: str, theirs: str, mention: Mention) -> bool:
+        """A person's value stays as it is spelt, unless the view says otherwise."""
+        sharing = self._layers.attributes_in(feature)
+        says = {name: ours for name, each in sharing.items() if (ours := each.ours(theirs))}
+        return bool(theirs) and says.items() <= mention.attributes.items()
 
 
 def _put_confidence(annotation: Any, feature: str, probability: float | None) -> None:

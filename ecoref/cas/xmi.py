@@ -11,17 +11,20 @@ from cassis.typesystem import TypeNotFoundError, is_annotation
 from cassis.xmi import CasXmiDeserializer, CasXmiSerializer
 from lxml import etree
 
+from ecoref.cas.shortcuts import all_structures, set_text
 from ecoref.cas.types import load_typesystem
 from ecoref.messages import EcorefError
 
 _CONTROL = re.compile(
-    rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|[xX]0*(?i:[0-8bcef]|1[\da-f]|fff[ef]));|[\x01-\x08\x0b\x0c\x0e-\x1f]"
+    rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|[xX]0*(?i:[0-8bcef]|1[\da-f]|fff[ef]));"
 )
-_SURROGATES = re.compile(rb"(?:&#(?:5[5-7]\d{3}|[xX][dD][89a-fA-F][\da-fA-F]{2});)+")
+_RAW_CONTROL = bytes([*range(1, 9), 11, 12, *range(14, 32)])
+_SURROGATE = rb"&#(?:5[5-7]\d{3}|[xX][dD][89a-fA-F][\da-fA-F]{2});"
+_SURROGATES = re.compile(b"%s(?:%s)*" % (_SURROGATE, _SURROGATE))  # a literal start is searched for quickly
 _ROOT = "{http://www.omg.org/XMI}XMI"
 _ID = "{http://www.omg.org/XMI}id"
 _VIEW = "{http:///uima/cas.ecore}View"
-_SEEDS_AT_ONCE = 2000
+_AT_ONCE = 500  # feature structures in one XML tree
 
 
 def as_xml_1_0(xmi: bytes) -> tuple[bytes, int]:
@@ -39,7 +42,9 @@ def as_xml_1_0(xmi: bytes) -> tuple[bytes, int]:
         whole = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return whole.encode("ascii", "xmlcharrefreplace")
 
-    return _CONTROL.subn(b" ", _SURROGATES.sub(joined, xmi))
+    xmi, references = _CONTROL.subn(b" ", _SURROGATES.sub(joined, xmi))
+    raw = len(xmi) - len(xmi.translate(None, _RAW_CONTROL))
+    return xmi.translate(bytes.maketrans(_RAW_CONTROL, b" " * len(_RAW_CONTROL))), references + raw
 
 
 def load_xmi(xmi: bytes | None, typesystem: bytes) -> Cas:
@@ -90,11 +95,15 @@ class _Loader(CasXmiDeserializer):  # type: ignore[misc]
     def _parse_sofa(self, typesystem: Any, elem: Any) -> Any:
         if elem.get("sofaArray") or elem.get("sofaURI"):
             raise binary_view(elem.get("sofaID"))
-        return super()._parse_sofa(typesystem, elem)
+        text = elem.attrib.pop("sofaString", None)
+        sofa = super()._parse_sofa(typesystem, elem)
+        set_text(sofa, text)
+        return sofa
 
     def _parse_feature_structure(self, typesystem: Any, elem: Any, children: dict[str, list[Any]]) -> Any:
-        strings = {name: [value or "" for value in values] for name, values in children.items()}
-        structure = super()._parse_feature_structure(typesystem, elem, strings)
+        if children:
+            children = {name: [value or "" for value in values] for name, values in children.items()}
+        structure = super()._parse_feature_structure(typesystem, elem, children)
         if is_annotation(structure):
             self._as_written.append((structure, structure.begin, structure.end))
         return structure
@@ -102,7 +111,8 @@ class _Loader(CasXmiDeserializer):  # type: ignore[misc]
     def settle_offsets(self) -> None:
         """Convert each annotation from UTF-16 exactly once; cassis does so once for each index entry."""
         for annotation, begin, end in self._as_written:
-            offsets = annotation.sofa._offset_converter._external_to_python or {0: 0}
+            sofa = annotation.sofa
+            offsets = sofa._offset_converter._external_to_python or range(len(sofa.sofaString or "") + 1)
             if begin not in offsets or end not in offsets:
                 raise EcorefError(
                     f"the {annotation.type.short_name} at {begin}-{end} lies outside the text, which has "
@@ -112,28 +122,27 @@ class _Loader(CasXmiDeserializer):  # type: ignore[misc]
 
 
 def save_xmi(cas: Cas) -> bytes:
-    """What `cas.to_xmi` gives, in linear time."""
-    # cassis takes its work from the front of a list, so hand it short ones.
-    indexed = [structure for view in cas.views for structure in view.get_all_fs()]
-    reachable = {
-        structure.xmiID: structure
-        for start in range(0, len(indexed), _SEEDS_AT_ONCE)
-        for structure in cas._find_all_fs(seeds=indexed[start : start + _SEEDS_AT_ONCE])
-    }
-    found = copy.copy(cas)
-    found._find_all_fs = reachable.values
-
-    # Namespaces that the root lacks are declared on each element, and are slow to move up. Saving one
-    # structure of each type first tells the serialiser all of them.
+    """What `cas.to_xmi` gives, in linear time. cassis writes it in parts: an XML tree is ten times its text."""
     serializer = CasXmiSerializer()
-    sink = io.BytesIO()
+
+    def part(structures: list[Any], with_views: bool = False) -> list[bytes]:
+        """The lines of the declaration, the root's start tag and the null; and then all the rest."""
+        some, sink = copy.copy(cas), io.BytesIO()
+        some._find_all_fs = lambda: structures
+        if not with_views:
+            some._sofas = some._views = {}
+        serializer.serialize(sink, some, pretty_print=True)
+        return sink.getvalue().split(b"\n", 3)
+
     try:
-        for example in {reachable[key].type.name: reachable[key] for key in sorted(reachable)}.values():
-            serializer._serialize_feature_structure(cas, etree.Element("unused"), example)
-        serializer.serialize(sink, found, pretty_print=True)
+        structures = all_structures(cas)
+        # One structure of each type gives the root all its namespaces, and the serialiser keeps their prefixes.
+        *head, _ = part(list({each.type.name: each for each in reversed(structures)}.values()))
+        batches = (structures[start : start + _AT_ONCE] for start in range(0, len(structures), _AT_ONCE))
+        body = [part(batch)[-1].removesuffix(b"</xmi:XMI>\n") for batch in batches]
+        return b"".join([b"\n".join(head), b"\n", *body, part([], with_views=True)[-1]])
     except ValueError as error:
         raise EcorefError(f"the CAS cannot be saved as XML 1.0: {error}") from error
-    return sink.getvalue()
 
 
 def save_additions(xmi: bytes, cas: Cas) -> bytes:

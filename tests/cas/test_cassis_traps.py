@@ -65,6 +65,25 @@ def test_the_linear_save_gives_what_cassis_gives():
     assert save_xmi(page.cas).decode() == page.cas.to_xmi(pretty_print=True)
 
 
+@pytest.mark.parametrize("text", ["Plain words. Two sentences.", "😀 An emoji. Two sentences."])
+def test_the_shortcuts_change_nothing_that_cassis_alone_would_load_or_save(text):
+    document = ecoref.load()(marked(text + " A {raid} hit Oslo. The {raid} ended."))
+    saved, plain = document.to_xmi().decode(), cassis.load_typesystem(document.origin.typesystem.decode())
+    assert cassis.load_cas_from_xmi(saved, plain).to_xmi(pretty_print=True) == saved
+    assert again(document).to_xmi().decode() == saved
+    token = document.cas.select(TOKEN)[-2]
+    token["lemma.value"] = "stop"
+    assert (token.get_covered_text(), token["lemma.value"], token["absent"]) == ("ended", "stop", None)
+
+
+def test_two_structures_with_one_id_are_refused_and_not_lost():
+    cas = marked("{a} {b}").cas
+    first, second = cas.select(Layer.MENTIONS)
+    second.xmiID = first.xmiID
+    with pytest.raises(EcorefError, match="the same id"):
+        save_xmi(cas)
+
+
 def test_a_mentions_tokens_and_sentence_are_found_without_select_covering():
     mention = story().read().mentions[2]
     assert ([token.text for token in mention.tokens], mention.sentence) == (["died"], 2)
