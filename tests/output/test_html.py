@@ -184,3 +184,18 @@ def test_two_thousand_mentions(show):
     assert page.get_attribute("mark.current", "data-mention") == "499"
     for shown in ("mark.current", "li.current"):
         assert 0 < page.locator(shown).bounding_box()["y"] < 700
+
+
+def test_pages_in_a_notebook_keep_to_themselves(show, story, saying):
+    embedded = ecoref.Registry().get("writer", "html").embedded
+    page = show(story)
+    page.goto("about:blank")
+    odd = '"></iframe><b id="out">'
+    page.set_content(f"<mark>cell</mark>{embedded(story)}{embedded(story)}{embedded(saying(odd))}")
+    first, second, third = (page.frame_locator("iframe").nth(number) for number in range(3))
+    first.locator("mark", has_text="blast").click()
+    assert first.locator("mark.followed").all_inner_texts() == ["exploded", "blast", "attack"]
+    assert second.locator("mark").count() == 5 and second.locator(".followed").count() == 0
+    assert third.locator("h1").inner_text() == odd
+    assert page.evaluate("[...document.body.children].map(each => each.tagName)") == ["MARK", *["IFRAME"] * 3]
+    assert page.evaluate("[document.styleSheets.length, typeof follow]") == [0, "undefined"]
