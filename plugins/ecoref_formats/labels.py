@@ -14,10 +14,13 @@ _TWO_PARTS = re.compile(r"([^_.]+)[_.](.+)")
 
 
 def realis_of(mention: Mention) -> str | None:
-    """As in Rich ERE, an event that is denied or still to come is not actual."""
-    if mention.genericity == "GENERIC":
+    """As in Rich ERE, an event that is denied or still to come is not actual. No guess overrules a given modality."""
+    known = mention.attributes
+    if mention.modality and "modality" not in mention.confidence:
+        known = {name: value for name, value in known.items() if name not in mention.confidence}
+    if known.get("genericity") == "GENERIC":
         return "Generic"
-    if mention.modality == "OTHER" or mention.polarity == "NEGATIVE" or mention.tense == "FUTURE":
+    if not {"OTHER", "NEGATIVE", "FUTURE"}.isdisjoint(known.values()):
         return "Other"
     return "Actual" if mention.modality else None
 

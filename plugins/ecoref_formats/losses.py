@@ -14,7 +14,10 @@ from ecoref import structures as fs
 GRAMMAR = ("sentences", "tokens", "tags", "lemmas")
 PROBABILITIES = ("link probabilities", "other probabilities")
 EVENTS = ("types", *ATTRIBUTES, "arguments", "entity ids", "argument values")
+RECORD = ("text", "dates", "groups", "annotated parts")
 FIELDS = "other fields"  # all that is in an `extra`
+FOREIGN = "foreign annotations"  # of any UIMA type
+IN_A_CAS = (*RECORD, *GRAMMAR, *PROBABILITIES, *EVENTS, FOREIGN)
 
 _NO_ANNOTATION = re.compile(r"^ecoref\.|\.metadata\.|\.webanno\.api\.|DocumentAnnotation$")
 _ELEMENT = re.compile(rb"<\w+:(\w+)")
@@ -25,7 +28,7 @@ _IN_THE_VIEW = frozenset(
 
 
 class Losses:
-    """`holds` has the names of what the format keeps: those above, those of `_contents`, and UIMA types.
+    """`holds` has the names of what the format keeps: those above, and UIMA types.
 
     A writer adds to `counts` whatever else it has to give up.
     """
@@ -41,7 +44,8 @@ class Losses:
             if FIELDS not in self._holds:
                 found.update(_fields(document))
             self.counts.update({what: count for what, count in found.items() if what not in self._holds})
-            self.counts.update(_foreign(document, self._holds))
+            if FOREIGN not in self._holds:
+                self.counts.update(_foreign(document, self._holds))
             yield document
         if lost := [what for what, count in self.counts.items() if count]:
             routine = {*GRAMMAR, *PROBABILITIES}

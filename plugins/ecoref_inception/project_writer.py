@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from ecoref import Document, EcorefError, Layer, LayerMap, Output, located, log, merge_typesystems
+from ecoref_formats.losses import IN_A_CAS, Losses
 from ecoref_formats.xmi import TYPESYSTEM
 from ecoref_inception.layer_json import Json, ProjectLayers, layer
 from ecoref_inception.rules import conformed, document_name, is_blank
@@ -41,7 +42,7 @@ class ProjectWriter:
                     zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED
                 )  # ZipInfo: no clock time
 
-            for document in documents:
+            for document in Losses("INCEpTION", IN_A_CAS).watch(documents):
                 if is_blank(document.text):
                     log.warning("%s: left out, because INCEpTION refuses an empty document", document.label)
                     continue

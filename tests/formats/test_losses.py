@@ -48,6 +48,11 @@ def test_grammar_alone_is_no_warning(report):
     assert report([document], "brat") == [("INFO", "brat cannot hold: tokens (1), tags (1)")]
 
 
+def test_a_cas_holds_all_but_other_fields(report):
+    document = marked("He {died} in Oslo", RICH, group="g", extra={"url": "x"})
+    assert report([document], "inception") == [("WARNING", "INCEpTION cannot hold: the field 'url' (1)")]
+
+
 def test_other_fields_and_names(report):
     document = marked("{Go} on", {"type": "Café", "extra": {"score": 1}, "arguments": [("by whom", "on")]})
     assert report([document], "brat")[0][1] == (

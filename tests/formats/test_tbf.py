@@ -112,6 +112,15 @@ def test_realis_follows_from_the_attributes(tmp_path):
     assert rows[0][0] == "run1"
 
 
+def test_a_given_realis_survives_predicted_attributes(put, read, tmp_path):
+    put("d1.txt", TEXT)
+    (document,) = read("a.tbf", TBF)
+    for name, value in {"polarity": "NEGATIVE", "tense": "FUTURE", "modality": "ASSERTED"}.items():
+        document = document.with_attribute(name, [(value, 0.6)] * 3)
+    ecoref.write([document], tmp_path / "out.tbf")
+    assert (tmp_path / "out.tbf").read_text() == TBF
+
+
 def test_a_folder_has_the_texts_and_ids_stay_in_it_and_apart(tmp_path, caplog):
     ids = ["../up", "a b", "a_b", "A_B", "events", "a_b.txt"]
     documents = [replace(each, id=id) for each, id in zip(toy_corpus(len(ids)), ids, strict=True)]

@@ -72,7 +72,9 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [STORY, STORY.replace("\t\n", "\r\n").encode("utf-16")], ids=["plain", "resaved"]
+    "content",
+    [STORY, STORY.replace("\t\n", "\r\n").replace("\tKim", " \t Kim ").encode("utf-16")],
+    ids=["plain", "resaved"],
 )
 def test_spans_slots_and_relations(saved, content):
     (document,) = ecoref.read(saved(content, "a.txt"), layers=MAP)
@@ -133,7 +135,7 @@ def test_a_project_declares_the_layers_that_its_files_leave_out(saved, caplog):
         ],
         "annotation_documents": [{"name": name, "user": "anna", "state": "FINISHED"} for name in "ab"],
     }
-    files = {"annotation/a/anna.tsv": UNLINKED, "annotation/b/anna.tsv": STORY}
+    files = {"annotation/a/anna.tsv": UNLINKED, "annotation/b/anna.tsv": STORY.replace("true", "TRUE")}
     project = saved(zipped(files | {"exportedproject.json": json.dumps(manifest)}), "p.zip")
     one, other = ecoref.read(project, layers=MAP)
     assert (one.id, one.annotator, one.has(Layer.COREFERENCE), len(other.events)) == ("a", "anna", True, 3)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,11 @@ from ecoref_inception.tsv.table import Column, Header, Row, Table, unescape
 _NOTHING, _NO_VALUE = "_", "*"
 _NUMBERED = re.compile(r"((?:\\.|[^\\])*?)(?:\[(\d+(?:_\d+)?)\])?", re.S)
 _IN_A_CHAIN = re.compile(r"(.*)->(\d{1,12})-(\d{1,12})", re.S)
-_NUMBERS = {"Byte": int, "Short": int, "Integer": int, "Long": int, "Float": float, "Double": float}
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "Boolean": lambda value: bool(["false", "true"].index(value.lower())),  # a spreadsheet saves TRUE
+    **dict.fromkeys(("Byte", "Short", "Integer", "Long"), int),
+    **dict.fromkeys(("Float", "Double"), float),
+}
 
 
 @dataclass
@@ -120,12 +124,13 @@ def _fill(cas: Any, each: _Found, targets: "_Targets") -> None:
 
 def _put(annotation: Any, name: str, value: str) -> None:
     held = fs.feature_of(annotation.type, name).rangeType
+    unfit = EcorefError(f"{name} is a {held.short_name} in the project, and cannot be '{value}'")
     if not annotation.type.typesystem.is_primitive(held):
-        raise EcorefError(f"{name} is a {held.name} in the type system, and cannot be '{value}'")
+        raise unfit
     try:
-        fs.put(annotation, name, _NUMBERS.get(held.short_name, str)(value))
+        fs.put(annotation, name, _PARSERS.get(held.short_name, str)(value))
     except ValueError as error:
-        raise EcorefError(f"{name} is a number in the type system, and cannot be '{value}'") from error
+        raise unfit from error
 
 
 def _link_chains(cas: Any, links: list[_Found]) -> None:

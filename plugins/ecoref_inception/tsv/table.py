@@ -16,7 +16,7 @@ _KINDS: dict[str, Literal["span", "relation", "chain"]] = {
     "#T_CH": "chain",
 }
 _ROLE = re.compile(r"ROLE_[^:]+:(\w+?)_([^\W_]+\..+)")
-_ROW = re.compile(r"(\d+-\d+(\.\d+)?)\t(\d{1,12})-(\d{1,12})(?:\t|$)")
+_ROW = re.compile(r"(\d+-\d+(\.\d+)?) *\t *(\d{1,12})-(\d{1,12}) *(?:\t|$)")
 _ESCAPE = re.compile(r"\\(u[\da-fA-F]{4}|.)", re.S)
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
 _MOST_BLANKS = 10**7  # between the sentences of a document, where the file has only their offsets
@@ -145,7 +145,12 @@ def _in_code_points(rows: list[Row], text: str) -> Iterator[Row]:
     count = counting(text, utf16=True)
     for row in rows:
         (word, *cells), (begin, end) = row.cells, map(count, row.span)
-        if begin is None or end is None or begin > end or text[begin:end] not in (word, unescape(word)):
+        if (
+            begin is None
+            or end is None
+            or begin > end
+            or text[begin:end] not in (word, unescape(word), word.strip())
+        ):
             raise EcorefError(
                 f"line {row.number}: the #Text does not have {word!r} at {row.span.begin}-{row.span.end}. "
                 "Offsets count UTF-16 units from the start of the document"
