@@ -33,12 +33,14 @@ def located(place: object) -> Iterator[None]:
 
 
 @contextmanager
-def blaming(plugin: str) -> Iterator[None]:
+def blaming(plugin: str, but: type[Exception] = EcorefError) -> Iterator[None]:
     """Name the plugin behind an unexpected exception."""
     try:
         yield
-    except (EcorefError, OSError):  # a full disk is not the plugin's fault
+    except (EcorefError, but):
         raise
+    except MemoryError as error:
+        raise EcorefError(f"{plugin} ran out of memory") from error
     except Exception as error:
         raise EcorefError(f"{plugin} failed with {type(error).__name__}: {error}") from error
 
@@ -65,11 +67,23 @@ def listing(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + more
 
 
-def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
     """`items`, with a progress bar when a person is watching."""
     if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
-        return items
+        yield from items
+        return
     from tqdm import tqdm
 
-    bar: Iterable[T] = tqdm(items, unit=f" {unit}", total=total, delay=1, leave=False)
-    return bar
+    with tqdm(unit=f" {unit}", total=total, delay=1, leave=False, smoothing=0) as bar:
+
+        def make_room(_: logging.LogRecord) -> bool:
+            bar.clear()
+            return True
+
+        log.addFilter(make_room)
+        try:
+            for item in items:
+                yield item
+                bar.update()
+        finally:
+            log.removeFilter(make_room)

@@ -1,6 +1,9 @@
 """The built-in commands."""
 
 import json
+import signal
+import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +22,10 @@ def main() -> None:
 
     An input is a file, a folder, a ZIP or - for standard input.
     """
+    if threading.current_thread() is threading.main_thread():
+        # As on Ctrl-C, unfinished files are then removed and workers are stopped.
+        usual = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
 
 
 @main.command()
@@ -26,9 +33,12 @@ def main() -> None:
 @options.output("OUT", "A file, or a folder for XMI. Without it, the events are printed.", required=False)
 @options.to_format
 @options.model
+@options.names("--steps", "Run only these of the model's steps, or those that add these layers")
 @options.layers("--redo", "Layers to replace")
 @click.option("--extend-links", is_flag=True, help="Keep the input's links, and look for more.")
 @click.option("--jobs", type=click.IntRange(1), default=1, help="The number of processes.")
+@options.scheduler
+@click.option("--resume", is_flag=True, help="Go on with an interrupted run.")
 @options.reading
 def annotate(**given: Any) -> None:
     """Add the layers that documents lack."""
@@ -87,6 +97,7 @@ def score(as_json: bool, **given: Any) -> None:
 @click.option(
     "--jobs", type=click.IntRange(1), help="The number of processes; by default, one for each core."
 )
+@options.scheduler
 @options.reading
 def experiment(**given: Any) -> None:
     """Run the paper's experiments by cross-validation."""

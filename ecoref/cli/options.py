@@ -114,6 +114,9 @@ to_format = _together(
 model = click.option(
     "--model", default=DEFAULT, metavar="MODEL", help="A model file, or a registered model's name."
 )
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address, in place of --jobs."
+)
 given = layers("--given", "Layers that the input brings")
 learning = _together(
     given,

@@ -1,23 +1,30 @@
 """Annotate, convert and score files."""
 
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Unpack
+from typing import Any, TypeVar, Unpack
 
 from ecoref.cas.layer_map import LayerMap
-from ecoref.commands.models import DEFAULT, Layers, Model, load
-from ecoref.io.output import write
-from ecoref.io.reading import Input, Inputs, Reading, as_list, read, read_all, unread_note
+from ecoref.commands.annotation import Annotation, Done, each_or_error
+from ecoref.commands.batches import in_batches, key_of
+from ecoref.commands.models import DEFAULT, Layers, Model, packed
+from ecoref.io.files import is_pipe
+from ecoref.io.journal import Journal
+from ecoref.io.output import Output, encode, encodes, write_encoded, writer_for
+from ecoref.io.pipes import with_pauses
+from ecoref.io.reading import Inputs, Reading, as_list, read, read_items, unread_note
 from ecoref.messages import EcorefError, located, log, progress
-from ecoref.pipeline.pipeline import Pipeline, brought_by
-from ecoref.pipeline.workers import Outcome, in_workers
+from ecoref.pipeline.pipeline import Pipeline
+from ecoref.pipeline.selection import step_names
 from ecoref.registry.component import Spec
 from ecoref.registry.registry import Registry
 from ecoref.scoring.scores import Scores, score_documents
-from ecoref.view.document import Document
-from ecoref.view.layers import EVENT_LAYERS, describe
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -27,11 +34,12 @@ class Report:
     written: int = 0
     failures: list[EcorefError] = field(default_factory=list)
 
-    def sift(self, items: Iterable[Document | EcorefError]) -> Iterator[Document]:
-        for item in progress(items, "documents"):
+    def sift(self, items: Iterable[T | EcorefError], output: Output) -> Iterator[T]:
+        is_watched = output.path is None and sys.stdout.isatty()  # the results are the progress
+        for item in items if is_watched else progress(items, "documents"):
             if isinstance(item, EcorefError):
                 log.error("%s", item, exc_info=item)
-                self.failures.append(item)
+                self.failures.append(EcorefError(*item.args))  # its traceback would keep the document alive
             else:
                 self.written += 1
                 yield item
@@ -42,61 +50,61 @@ def annotate(
     output: str | Path | None = None,
     *,
     model: Model = DEFAULT,
+    steps: str | Iterable[str] = (),
     redo: Layers = (),
     extend_links: bool = False,
     jobs: int = 1,
+    scheduler: str | None = None,
+    resume: bool = False,
     to_format: Spec | None = None,
     overwrite: bool = False,
     registry: Registry | None = None,
     **reading: Unpack[Reading],
 ) -> Report:
-    """Add what each document lacks, and write it. Without `output`, print the events."""
+    """Add what each document lacks, and write it. Without `output`, print the events.
+
+    `steps` names some of the model's steps, to run those alone. `scheduler` is a Dask cluster's address.
+    With `resume`, documents that an interrupted run finished are not annotated again.
+    """
+    if registry is None and isinstance(model, Pipeline) and model.steps:
+        registry = model.steps[0].annotator.registry
     registry = registry or Registry()
-    pipeline = load(model, registry=registry)
+    if layers := reading.get("layers"):
+        reading["layers"] = LayerMap.load(layers)
     redo = redo if isinstance(redo, str) else ",".join(redo)
-    pipeline.redoable(redo)  # once, not as an error for each document
-    items = read_all(_apart_from(output, inputs), registry, **reading)
-    task = _Annotation(redo, extend_links)
-    outcomes = (
-        (task(pipeline, item) for item in items) if jobs == 1 else in_workers(task, pipeline, items, jobs)
-    )
     report, changes = Report(), Counter[str]()
-
-    def results(outcomes: Iterable[Outcome]) -> Iterator[Document | EcorefError]:
-        for result, change in outcomes:
-            changes.update(filter(None, [change]))
-            yield result
-
-    write(report.sift(results(outcomes)), output, to_format=to_format, overwrite=overwrite, registry=registry)
+    with ExitStack() as last, Output(output, overwrite) as out:
+        writer = writer_for(out, to_format, registry)
+        spec = {"name": writer.name, **writer.options}
+        job = Annotation(packed(model, registry), step_names(steps), redo, extend_links, spec, registry)
+        job.check()
+        journal = None
+        if encodes(writer) and not out.is_stream and not isinstance(model, Pipeline):
+            journal = Journal(out, key_of(job.settings, repr(sorted(reading.items()))), resume)
+            last.push(lambda _kind, failure, _trace: journal.close(failure))
+        elif resume:
+            raise EcorefError("--resume needs a model file, and output to a JSON Lines file or to XMI")
+        sources = as_list(inputs)
+        items = read_items(sources, registry, out.path, parse_later=True, **reading)
+        is_piped = isinstance(sources, Sequence) and any(
+            is_pipe(s) for s in sources if isinstance(s, str | Path)
+        )
+        results = in_batches(job, with_pauses(items) if is_piped else items, journal, jobs, scheduler)
+        with closing(results):
+            write_encoded(job.writer, _encoded(report.sift(results, out), changes), out)
     for change, documents in changes.items():
         log.info("%d document%s: %s", documents, "s" * (documents != 1), change)
     return report
 
 
-@dataclass(frozen=True)
-class _Annotation:
-    """Annotates one document, and says what was kept and what was added."""
-
-    redo: str
-    extend_links: bool
-
-    def __call__(self, pipeline: Pipeline, item: Document | EcorefError) -> Outcome:
-        if isinstance(item, EcorefError):
-            return item, ""
-        try:
-            with located(item.label):
-                before = pipeline.prepare(item, self.redo, self.extend_links)
-                after = pipeline.run(before)
-        except EcorefError as error:
-            return error, ""
-        added = {layer for layer in EVENT_LAYERS if after.has(layer) and not before.has(layer)}
-        layers = {
-            "kept": brought_by(before),
-            "added": added,
-            "the layer map has no place for": added - after.origin.layers.uima_names.keys(),
-            "the model was trained to be given, and ran without,": pipeline.expected_of(before),
-        }
-        return after, "; ".join(f"{verb} {describe(which)}" for verb, which in layers.items() if which)
+def _encoded(results: Iterable[Done], changes: Counter[str]) -> Iterator[Any]:
+    warned = {""}
+    for done in results:
+        if done.warning not in warned:
+            warned.add(done.warning)
+            log.warning("%s", done.warning)
+        changes.update(filter(None, [done.change]))
+        yield done.encoded
 
 
 def convert(
@@ -110,8 +118,15 @@ def convert(
 ) -> Report:
     """Write documents in another format, adding nothing."""
     registry, report = registry or Registry(), Report()
-    documents = report.sift(read_all(_apart_from(output, inputs), registry, **reading))
-    write(documents, output, to_format=to_format, overwrite=overwrite, registry=registry)
+    with Output(output, overwrite) as out:
+        writer = writer_for(out, to_format, registry)
+
+        def encoded(document: Any) -> Any:
+            with located(document.label):
+                return encode(writer, document)
+
+        documents = read_items(inputs, registry, out.path, **reading)
+        write_encoded(writer, report.sift(each_or_error(encoded, documents), out), out)
     log.info("%d document%s converted", report.written, "s" * (report.written != 1))
     return report
 
@@ -137,12 +152,3 @@ def score(
     return score_documents(
         keys, responses, registry.all("metric"), match_types=match_types, singletons=singletons
     )
-
-
-def _apart_from(output: str | Path | None, inputs: Inputs) -> Iterator[Input]:
-    """The inputs. Writing over one would lose any document of it that fails."""
-    for source in as_list(inputs):
-        is_path = not isinstance(source, Document) and source != "-"
-        if output and is_path and Path(str(source)).resolve() == Path(output).resolve():
-            raise EcorefError(f"{output} is an input too. Choose another name for the output")
-        yield source

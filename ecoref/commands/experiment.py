@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import msgspec
 
-from ecoref.commands.models import DEFAULT, Layers, name_of, read_gold
+from ecoref.commands.models import DEFAULT, Layers, name_of, packed, read_gold
 from ecoref.io.output import Output
 from ecoref.io.reading import Inputs, Reading, as_list
 from ecoref.messages import EcorefError, NothingToLearn
@@ -28,6 +28,7 @@ def experiment(
     ablation: bool = True,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     pretrained: str | None = DEFAULT,
     overwrite: bool = False,
     registry: Registry | None = None,
@@ -56,7 +57,8 @@ def experiment(
         splits = split(documents, folds, repeats, seed)
         shapes = measure(registry.all("metric"), (), ())
         try:
-            placed = run_folds(design, documents, splits, jobs, registry, pretrained)
+            spare = packed(pretrained, registry) if pretrained else None
+            placed = run_folds(design, documents, splits, registry, spare, jobs, scheduler)
             results = gather(design, documents, repeats, shapes, placed)
         except NothingToLearn as error:
             raise EcorefError(f"{name_of(inputs)}: in the training part of a fold, {error}") from error

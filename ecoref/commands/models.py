@@ -7,9 +7,10 @@ from typing import Unpack
 from ecoref.io.output import Output
 from ecoref.io.reading import Inputs, Reading, as_list, read
 from ecoref.messages import EcorefError, NothingToLearn, listing, located, log, progress
-from ecoref.pipeline.model_file import load_model, save_model
+from ecoref.pipeline.model_file import Packed, save_model
 from ecoref.pipeline.pipeline import Pipeline
 from ecoref.pipeline.recipe import Recipe
+from ecoref.pipeline.selection import only_steps
 from ecoref.pipeline.training import gold_documents, settle_given, spare_steps, train_pipeline
 from ecoref.registry.registry import Registry
 from ecoref.scoring.matching import Matching
@@ -23,12 +24,18 @@ Model = str | Path | Pipeline
 Layers = str | Iterable[str]
 
 
-def load(model: Model = DEFAULT, *, registry: Registry | None = None) -> Pipeline:
-    """The pipeline of a model file or of a registered model. Without arguments, the pretrained one."""
-    if isinstance(model, Pipeline):
-        return model
-    registry = registry or Registry()
-    return load_model(registry.locate("model", model), registry)
+def load(
+    model: Model = DEFAULT, *, steps: str | Iterable[str] = (), registry: Registry | None = None
+) -> Pipeline:
+    """The pipeline of a model file or of a registered model. Without arguments, the pretrained one.
+
+    `steps` picks some of its steps, by their names or by the layers that they add.
+    """
+    return only_steps(packed(model, registry or Registry()).pipeline, steps)
+
+
+def packed(model: Model, registry: Registry) -> Packed:
+    return Packed(model if isinstance(model, Pipeline) else registry.locate("model", model), registry)
 
 
 def train(

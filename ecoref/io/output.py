@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import re
-import secrets
+import shutil
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ecoref.messages import EcorefError, blaming
 from ecoref.registry.component import Component, Spec
@@ -19,19 +22,26 @@ from ecoref.view.document import Document
 
 _MAX_NAME_BYTES = 180
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^[.\- ]')
+_RUN_DIGITS = 12
 
 
 class Output:
-    """A file, a folder or standard output. Files get their names only when the `with` block ends well."""
+    """A file, a folder or standard output.
+
+    Files are written in a hidden folder, and get their places only when the `with` block ends well.
+    """
 
     def __init__(self, path: str | Path | None, overwrite: bool = False) -> None:
         self.path = None if path is None or path == "-" else Path(path)
-        self._staged: dict[Path, Path] = {}
+        self._run = os.urandom(_RUN_DIGITS // 2).hex()
+        self._stages: set[Path] = set()
         self._made: list[Path] = []
         self._names = Counter[str]()
-        taken = self.path and (any(self.path.iterdir()) if self.path.is_dir() else self.path.is_file())
-        if taken and not overwrite:
+        if self.path and not overwrite and self._is_taken(self.path):
             raise EcorefError(f"{path} exists already. Choose another name, or use --overwrite")
+
+    def _is_taken(self, path: Path) -> bool:
+        return bool({*path.iterdir()} - {*self.leftovers("*")}) if path.is_dir() else path.is_file()
 
     @property
     def suffix(self) -> str:
@@ -39,6 +49,34 @@ class Output:
         if self.path is None:
             return "-"
         return "" if self.path.is_dir() else self.path.suffix.lower()
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether what is written is gone at once: to standard output, a pipe or a device."""
+        return self.path is None or _is_device(self.path)
+
+    @property
+    def _home(self) -> Path:
+        """Where unfinished work is kept, on the output's own file system."""
+        assert self.path is not None
+        return self.path if self.path.is_dir() else self.path.parent
+
+    def _hidden(self) -> str:
+        assert self.path is not None
+        return f".{_as_name(self.path.resolve().name)}."
+
+    def scratch(self, kind: str) -> Path:
+        """A hidden path for this run's unfinished work."""
+        self._made += reversed(
+            [folder for folder in (self._home, *self._home.parents) if not folder.exists()]
+        )
+        self._home.mkdir(parents=True, exist_ok=True)
+        return self._home / f"{self._hidden()}{self._run}.{kind}"
+
+    def leftovers(self, kind: str) -> list[Path]:
+        """The `scratch` paths of other runs for the same output."""
+        found = self._home.glob(f"{glob.escape(self._hidden())}{'[0-9a-f]' * _RUN_DIGITS}.{kind}")
+        return [path for path in found if self._run not in path.name]
 
     @contextmanager
     def open(self, path: Path | None = None) -> Iterator[IO[bytes]]:
@@ -50,39 +88,86 @@ class Output:
             return
         if path.is_dir():
             raise EcorefError(f"{path} is a folder, and this output is a single file")
-        self._made += reversed([folder for folder in path.parents if not folder.exists()])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        is_device = path.exists() and not path.is_file()  # such as /dev/null, which must stay one
-        staged = path if is_device else path.with_name(f".{secrets.token_hex(8)}.part")
-        if not is_device:
-            self._staged[staged] = path
-        with staged.open("wb") as stream:
-            yield stream
+        with writing(path):
+            if _is_device(path):  # such as /dev/null, which must stay one
+                with path.open("wb") as stream:
+                    yield stream
+                return
+            staged = self._staged(path)
+            try:
+                with staged.open("wb") as stream:
+                    yield stream
+            except BaseException:
+                staged.unlink(missing_ok=True)
+                raise
+
+    def _staged(self, path: Path) -> Path:
+        is_home = self.path and path.is_relative_to(self._home)
+        stage = self.scratch("part") if is_home else path.with_name(f".{self._run}.part")
+        self._stages.add(stage)
+        staged = stage / path.relative_to(stage.parent)
+        staged.parent.mkdir(parents=True, exist_ok=True)
+        return staged
 
     def file_for(self, name: str, suffix: str) -> Path:
         """A path in the output folder that no other document has, whatever `name` holds."""
         assert self.path is not None
-        stem = _NOT_IN_A_NAME.sub("_", name).encode()[:_MAX_NAME_BYTES].decode(errors="ignore") or "_"
-        unique = stem
-        while self._names[unique.casefold()]:
-            self._names[stem.casefold()] += 1
-            unique = f"{stem}-{self._names[stem.casefold()]}"
-        self._names[unique.casefold()] += 1
+        unique = stem = _as_name(name)
+        while self._names[_folded(unique)]:
+            self._names[_folded(stem)] += 1
+            unique = f"{stem}-{self._names[_folded(stem)]}"
+        self._names[_folded(unique)] += 1
         return self.path / (unique + suffix)
 
     def __enter__(self) -> Output:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        for staged, path in self._staged.items():
-            if failure:
-                staged.unlink(missing_ok=True)
-            else:
-                staged.replace(path)
-        if failure:
+        try:
+            for stage in () if failure else self._stages:
+                self._move(stage, stage.parent)
+        finally:
+            for stage in self._stages:
+                shutil.rmtree(stage, ignore_errors=True)
             for folder in reversed(self._made):
-                if folder.is_dir() and not any(folder.iterdir()):
+                with suppress(OSError):  # it has something in it
                     folder.rmdir()
+
+    def _move(self, staged: Path, place: Path) -> None:
+        """A new folder appears in one step, and the output itself after the files beside it."""
+        if staged.is_dir() and place.is_dir():
+            for inside in sorted(staged.iterdir(), key=lambda inside: place / inside.name == self.path):
+                self._move(inside, place / inside.name)
+        else:
+            with writing(place):
+                staged.replace(place)
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[None]:
+    """Name the output in an error of the file system, which names a hidden file or none."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or isinstance(error, BrokenPipeError):
+            raise
+        raise OSError(f"{path}: it cannot be written: {error.strerror}") from error
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def _as_name(text: str) -> str:
+    return (
+        _NOT_IN_A_NAME.sub("_", text).encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
+        or "_"
+    )
+
+
+def _folded(name: str) -> str:
+    """Alike for names that some file system takes to be one."""
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def write(
@@ -97,15 +182,34 @@ def write(
 
     `to_format` may be a table of the writer's options, with or without its `name`.
     """
-    registry = registry or Registry()
     with Output(path, overwrite) as output:
-        spec = {"name": to_format} if isinstance(to_format, str) else dict(to_format or {})
-        spec["name"] = spec.get("name") or _format_for(output, registry)
-        writer = Component.build(registry, "writer", spec)
-        stream = iter(documents)
-        if first := next(stream, None):
-            with blaming(str(writer)):
-                writer.instance.write(chain([first], stream), output)
+        writer = writer_for(output, to_format, registry or Registry())
+        write_encoded(writer, (encode(writer, document) for document in documents), output)
+
+
+def writer_for(output: Output, to_format: Spec | None, registry: Registry) -> Component:
+    spec = {"name": to_format} if isinstance(to_format, str) else dict(to_format or {})
+    spec["name"] = spec.get("name") or _format_for(output, registry)
+    return Component.build(registry, "writer", spec)
+
+
+def encodes(writer: Component) -> bool:
+    """Whether a writer takes two steps: `encode(document)` gives bytes, or a tuple of strings and bytes,
+    and `write_encoded(encoded, output)` saves those. Workers can then share the first step."""
+    return hasattr(writer.instance, "encode") and hasattr(writer.instance, "write_encoded")
+
+
+def encode(writer: Component, document: Document) -> Any:
+    with blaming(str(writer)):
+        return writer.instance.encode(document) if encodes(writer) else document
+
+
+def write_encoded(writer: Component, encoded: Iterable[Any], output: Output) -> None:
+    stream = iter(encoded)
+    if (first := next(stream, None)) is not None:
+        save = writer.instance.write_encoded if encodes(writer) else writer.instance.write
+        with blaming(str(writer), but=OSError):  # a full disk is not the plugin's fault
+            save(chain([first], stream), output)
 
 
 def _format_for(output: Output, registry: Registry) -> str:

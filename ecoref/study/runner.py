@@ -1,25 +1,22 @@
 """Running all folds of all repeats, in parallel."""
 
-import pickle
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
-from uuid import uuid4
-
-from joblib import Parallel, delayed
 
 from ecoref.messages import EcorefError, located, log, progress
 from ecoref.pipeline.example import assign_folds
+from ecoref.pipeline.model_file import Packed
 from ecoref.pipeline.pipeline import Pipeline, Step
-from ecoref.pipeline.training import Spares, spare_steps
+from ecoref.pipeline.workers import run_all
 from ecoref.registry.registry import Registry
 from ecoref.study.design import Design
 from ecoref.study.fold import Fold, FoldResult
 from ecoref.study.results import Placed
 from ecoref.view.document import Document
 from ecoref.view.layers import DETAILS, EVENT_LAYERS
-
-_unpacked: dict[bytes, tuple[Design, list[Document], Spares]] = {}  # in a worker: the current study
 
 
 def split(corpus: Sequence[Document], folds: int, repeats: int, seed: int) -> list[tuple[int, list[int]]]:
@@ -41,18 +38,35 @@ def run_folds(
     design: Design,
     corpus: Sequence[Document],
     splits: list[tuple[int, list[int]]],
-    jobs: int | None,
     registry: Registry,
-    pretrained: str | None,
+    pretrained: Packed | None,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> Iterator[Placed]:
-    # Pickled once here and unpacked once in each worker, not for each fold. Workers outlive a study, so
-    # each study has its own id: a later one may name a model file that has changed since.
-    shared = pickle.dumps((design, _preprocessed(design, corpus, registry), pretrained, uuid4()))
-    calls = (delayed(_run_fold)(shared, registry, places, repeat == 0) for repeat, places in splits)
-    results = Parallel(jobs or -1, return_as="generator")(calls)
-    for (repeat, places), result in zip(splits, progress(results, "folds", len(splits)), strict=True):
-        yield repeat, places, result
-    _unpacked.clear()
+    study = _Study(registry, design, _preprocessed(design, corpus, registry), pretrained)
+    with closing(run_all(study, splits, jobs or -1, scheduler)) as results:
+        for (repeat, places), result in zip(splits, progress(results, "folds", len(splits)), strict=True):
+            yield repeat, places, result
+
+
+@dataclass(frozen=True)
+class _Study:
+    """What all folds share. Called on a split, it runs that fold."""
+
+    registry: Registry
+    design: Design
+    corpus: list[Document]
+    pretrained: Packed | None
+
+    def __call__(self, split: tuple[int, list[int]]) -> FoldResult:
+        repeat, places = split
+        held_out = set(places)
+        train = [document for place, document in enumerate(self.corpus) if place not in held_out]
+        test = [self.corpus[place] for place in places]
+        return Fold(self.design, train, test, self.registry, self._spares, repeat == 0).run()
+
+    def _spares(self) -> Sequence[Step]:
+        return self.pretrained.pipeline.steps if self.pretrained else ()
 
 
 def _preprocessed(design: Design, corpus: Sequence[Document], registry: Registry) -> list[Document]:
@@ -74,14 +88,3 @@ def _preprocessed(design: Design, corpus: Sequence[Document], registry: Registry
         with located(document.label):
             documents.append(pipeline(document))
     return documents
-
-
-def _run_fold(shared: bytes, registry: Registry, places: list[int], in_detail: bool) -> FoldResult:
-    if shared not in _unpacked:
-        _unpacked.clear()
-        design, corpus, pretrained, _ = pickle.loads(shared)  # made by run_folds, never read from a file
-        _unpacked[shared] = design, corpus, spare_steps(pretrained, registry)
-    design, corpus, spares = _unpacked[shared]
-    held_out = set(places)
-    train = [document for place, document in enumerate(corpus) if place not in held_out]
-    return Fold(design, train, [corpus[place] for place in places], registry, spares, in_detail).run()

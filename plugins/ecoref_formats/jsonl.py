@@ -1,13 +1,14 @@
 """JSON Lines: one document a line. Keys that the format does not have pass through unchanged."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span
+from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span, Token
 
 
 class _Argument(msgspec.Struct):
@@ -16,6 +17,20 @@ class _Argument(msgspec.Struct):
     role: str | None = None
     entity: str | int | None = None
     value: str | int | float | None = None
+
+
+class _Predicted(msgspec.Struct):
+    """The probability of each value that was predicted, and not given."""
+
+    predicted: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1)]] = {}
+
+
+class _Stage(msgspec.Struct, omit_defaults=True):
+    """What a model's later steps need of its earlier ones."""
+
+    tokens: list[tuple[int, int, str, str]] = []  # with their tags and lemmas
+    complete: list[Layer] = []  # layers that are done, though nothing was found
+    language: str | None = None
 
 
 class _Mention(msgspec.Struct):
@@ -29,6 +44,7 @@ class _Mention(msgspec.Struct):
     tense: str | None = None
     arguments: list[_Argument] | None = None
     event: str | int | None = None
+    ecoref: _Predicted | None = None
 
 
 class _Document(msgspec.Struct):
@@ -39,11 +55,14 @@ class _Document(msgspec.Struct):
     sentences: list[Span] | None = None
     annotated: list[Span] | None = None
     mentions: list[_Mention] | None = None
+    ecoref: _Stage | None = None
 
 
 _KEYS: dict[type, frozenset[str]] = {
     shape: frozenset(shape.__struct_fields__) for shape in (_Argument, _Mention, _Document)
 }
+_OURS = "ecoref"
+_PREDICTABLE = ("type", *ATTRIBUTES)
 _START = re.compile(r"(\[\s*)?\{")
 _ONE_VALUE = re.compile(r"\[\s*\{|\{ *[\r\n]")
 
@@ -51,31 +70,51 @@ _ONE_VALUE = re.compile(r"\[\s*\{|\{ *[\r\n]")
 class JsonlReader:
     """ecoref's JSON Lines."""
 
+    mixes = True
+
     def accepts(self, file: File) -> bool:
         if file.path.suffix.lower() in (".jsonl", ".ndjson"):
             return bool(file.head)
         return bool(_START.match(file.head)) and ('"text"' in file.head or '"id"' in file.head)
 
     def read(self, file: File) -> Iterator[Document | EcorefError]:
+        for piece in self.pieces(file):
+            if isinstance(piece, EcorefError):
+                yield piece
+                continue
+            place, line, parse = piece
+            try:
+                yield replace(parse(line), source=place)
+            except EcorefError as error:
+                yield EcorefError(f"{place}: {error}")
+
+    def pieces(self, file: File) -> Iterator[tuple[str, str, Callable[[str], Document]] | EcorefError]:
         if _ONE_VALUE.match(file.head):
             raise EcorefError("it is a JSON array or indented JSON; JSON Lines has one whole document a line")
-        for number, line in enumerate(file.lines(), 1):
-            if line.strip():
-                try:
-                    yield _document(msgspec.json.decode(line), f"line {number}")
-                except (msgspec.ValidationError, EcorefError) as error:
-                    yield EcorefError(f"line {number}: {error}")
-                except (msgspec.DecodeError, RecursionError) as error:
-                    yield EcorefError(f"line {number}: it is cut off, or is not one JSON object: {error}")
+        for number, line in enumerate(file.lines_or_errors(), 1):
+            if isinstance(line, EcorefError):
+                yield EcorefError(f"line {number}: {line}")
+            elif line.strip():
+                yield f"line {number}", line, _parse
 
 
-def _document(raw: Any, source: str) -> Document:
+def _parse(line: str) -> Document:
+    try:
+        return _document(msgspec.json.decode(line))
+    except msgspec.ValidationError as error:
+        raise EcorefError(str(error)) from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise EcorefError(f"it is cut off, or is not one JSON object: {error}") from error
+
+
+def _document(raw: Any) -> Document:
     record = msgspec.convert(raw, _Document, strict=False)  # pandas writes the offset 7 as 7.0
     mentions = record.mentions or []
     sentences = tuple(sorted(record.sentences or ()))
     for one, other in pairwise(sentences):
         if other.begin < one.end:
             raise EcorefError(f"the sentences at {one.begin}-{one.end} and {other.begin}-{other.end} overlap")
+    stage = record.ecoref or _Stage()
     done = {
         Layer.MENTIONS: record.mentions is not None,
         Layer.ARGUMENTS: any(m.arguments is not None for m in mentions),
@@ -85,13 +124,24 @@ def _document(raw: Any, source: str) -> Document:
         record.text,
         list(map(_mention, mentions, raw.get("mentions") or ())),
         sentences=sentences,
+        tokens=_tokens(stage, record.text),
         annotated=None if record.annotated is None else tuple(sorted(record.annotated)),
-        complete=frozenset(layer for layer, is_done in done.items() if is_done),
+        complete=frozenset([*stage.complete, *(layer for layer, is_done in done.items() if is_done)]),
         date=record.date,
         group=_name(record.group),
-        source=source,
-        extra=_extra(raw, _Document),
+        language=stage.language,
+        # The key stays, without its value, to say that the document is between two stages.
+        extra={**(_extra(raw, _Document) or {}), _OURS: None} if record.ecoref else _extra(raw, _Document),
     )
+
+
+def _tokens(stage: _Stage, text: str) -> tuple[Token, ...]:
+    reached = 0
+    for begin, end, _, _ in stage.tokens:
+        if not reached <= begin <= end <= len(text):
+            raise EcorefError(f"the token at {begin}-{end} is out of order, or lies outside the text")
+        reached = begin
+    return tuple(Token(begin, end, text[begin:end], tag, lemma) for begin, end, tag, lemma in stage.tokens)
 
 
 def _mention(record: _Mention, raw: dict[str, Any]) -> Mention:
@@ -110,6 +160,7 @@ def _mention(record: _Mention, raw: dict[str, Any]) -> Mention:
         record.tense,
         tuple(map(_argument, record.arguments, raw["arguments"])) if record.arguments else (),
         _name(record.event),
+        confidence=record.ecoref.predicted if record.ecoref else None,
         extra=_extra(raw, _Mention),
     )
 
@@ -129,19 +180,36 @@ def _extra(raw: dict[str, Any], shape: type[msgspec.Struct]) -> dict[str, Any] |
 
 
 class JsonlWriter:
-    """ecoref's JSON Lines."""
+    """ecoref's JSON Lines. With `stage`, each line also holds what a model's later steps need."""
 
     suffixes = (".jsonl",)
 
+    def __init__(self, stage: Literal["auto", "no", "yes"] = "auto") -> None:
+        self._stage = stage
+
     def write(self, documents: Iterable[Document], output: Output) -> None:
+        self.write_encoded(map(self.encode, documents), output)
+
+    def encode(self, document: Document) -> bytes:
+        record = to_record(document)
+        if self._stage == "yes" or (self._stage == "auto" and _OURS in (document.extra or ())):
+            record[_OURS] = _stage(document)
+        line = msgspec.json.encode(record)
+        for character, escape in _LINE_BREAKS.items():
+            line = line.replace(character, escape)
+        return line + b"\n"
+
+    def write_encoded(self, lines: Iterable[bytes], output: Output) -> None:
+        is_stream = output.is_stream
         with output.open() as stream:
-            for document in documents:
-                line = msgspec.json.encode(to_record(document)).decode()
-                stream.write(f"{line.translate(_LINE_BREAKS)}\n".encode())
+            for line in lines:
+                stream.write(line)
+                if is_stream:
+                    stream.flush()
 
 
 # JSON allows these inside a string, but many programs split lines at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_LINE_BREAKS = {chr(code).encode(): b"\\u%04x" % code for code in (0x85, 0x2028, 0x2029)}
 
 
 def to_record(document: Document) -> dict[str, Any]:
@@ -154,16 +222,31 @@ def to_record(document: Document) -> dict[str, Any]:
             if has_arguments
             else None,
             event=mention.event,
+            ecoref=_predicted(mention),
         )
         for mention in document.mentions
     ]
-    return _fields(
+    record = _fields(
         document,
         ("id", "text", "date", "group"),
         sentences=document.sentences or None,
         annotated=document.annotated,
         mentions=mentions if document.has(Layer.MENTIONS) else None,
     )
+    record.pop(_OURS, None)
+    return record
+
+
+def _predicted(mention: Mention) -> dict[str, Any] | None:
+    found = mention.confidence and {
+        n: float(mention.confidence[n]) for n in _PREDICTABLE if n in mention.confidence
+    }
+    return {"predicted": found} if found else None
+
+
+def _stage(document: Document) -> _Stage:
+    tokens = [(token.begin, token.end, token.tag, token.lemma) for token in document.tokens]
+    return _Stage(tokens, [layer for layer in Layer if layer in document.complete], document.language)
 
 
 def _fields(item: Document | Mention | Argument, names: Iterable[str], **more: object) -> dict[str, Any]:

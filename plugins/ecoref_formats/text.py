@@ -1,7 +1,8 @@
 """Plain text: one document a file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ecoref import Document, EcorefError, File
 
@@ -24,6 +25,7 @@ class TextReader:
     """Plain text, kept exactly as it is."""
 
     fallback_for = (".txt",)
+    mixes = True
 
     def accepts(self, file: File) -> bool:
         suffix = file.path.suffix.lower()
@@ -32,15 +34,21 @@ class TextReader:
         if _DATA_SUFFIX.fullmatch(suffix) or _DATA_START.match(file.head):
             return False
         try:
-            return not _is_binary(file.text())
+            return not _is_binary(file.text(is_document=True))
         except EcorefError:
             return False
 
     def read(self, file: File) -> Iterator[Document]:
-        text = file.text()
-        if _is_binary(text):
-            raise EcorefError("it is not plain text. Save it as text, or name its encoding with --encoding")
-        yield Document("/".join((*file.folders, file.path.stem)), text)
+        return (parse(text) for _, text, parse in self.pieces(file))
+
+    def pieces(self, file: File) -> Iterator[tuple[None, str, Callable[[str], Document]]]:
+        yield None, file.text(is_document=True), partial(_document, "/".join(file.names))
+
+
+def _document(id: str, text: str) -> Document:
+    if _is_binary(text):
+        raise EcorefError("it is not plain text. Save it as text, or name its encoding with --encoding")
+    return Document(id, text)
 
 
 def _is_binary(text: str) -> bool:

@@ -1,11 +1,12 @@
 """UIMA XMI, with its type system in a file beside it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from ecoref import Document, EcorefError, File, Output, located, log, merge_typesystems
+from ecoref import Document, EcorefError, File, LayerMap, Output, log, merge_typesystems
 
 TYPESYSTEM = "TypeSystem.xml"
 
@@ -13,21 +14,36 @@ TYPESYSTEM = "TypeSystem.xml"
 class XmiReader:
     """UIMA XMI 1.0 or 1.1."""
 
+    mixes = True
+
     def accepts(self, file: File) -> bool:
         return file.path.suffix.lower() == ".xmi" or (
             file.head.startswith("<") and "omg.org/XMI" in file.head
         )
 
     def read(self, file: File) -> Iterator[Document]:
-        document = Document.from_xmi(file.read(), typesystem_for(file), file.path.stem, file.options.layers)
+        return (parse(xmi) for _, xmi, parse in self.pieces(file))
+
+    def pieces(self, file: File) -> Iterator[tuple[None, bytes, Callable[[bytes], Document]]]:
         # INCEpTION exports each document as a ZIP, and names the XMI in it after the annotator.
         is_export = file.path.parent in file.archives and len(file.finder.files_in(file.path.parent)) == 2
-        yield named(document, document.id) if is_export else document
+        yield (
+            None,
+            file.read(),
+            partial(_document, typesystem_for(file), file.names[-1], file.options.layers, is_export),
+        )
+
+
+def _document(
+    typesystem: bytes | None, stem: str, layers: LayerMap | None, is_export: bool, xmi: bytes
+) -> Document:
+    document = Document.from_xmi(xmi, typesystem, stem, layers)
+    return named(document, document.id) if is_export else document
 
 
 def typesystem_for(file: File) -> bytes | None:
-    if file.options.typesystem:
-        return file.options.typesystem.read_bytes()
+    if file.options.types:
+        return file.options.types
     found = file.nearby(f"{file.path.stem}.{TYPESYSTEM}") or file.nearby(TYPESYSTEM, len(file.folders))
     return found.read() if found else None
 
@@ -46,18 +62,24 @@ class XmiWriter:
         self._chains = chains == "yes"
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
+        self.write_encoded(map(self.encode, documents), output)
+
+    def encode(self, document: Document) -> tuple[str, bytes, bytes]:
+        xmi = (document.with_chains() if self._chains else document).to_xmi()
+        return document.origin.name or document.id, xmi, document.origin.typesystem
+
+    def write_encoded(self, encoded: Iterable[tuple[str, bytes, bytes]], output: Output) -> None:
         is_folder = output.suffix == ""
         typesystems: dict[bytes, None] = {}
-        for document in documents:
+        for name, xmi, typesystem in encoded:
             if typesystems and not is_folder:
                 raise EcorefError(
                     "one XMI file holds one document. For several, name a folder: -o with no suffix"
                 )
-            path = output.file_for(document.origin.name or document.id, ".xmi") if is_folder else None
-            with located(document.label), output.open(path) as stream:
-                stream.write((document.with_chains() if self._chains else document).to_xmi())
-            typesystems[document.origin.typesystem] = None
-        if output.path:
+            with output.open(output.file_for(name, ".xmi") if is_folder else None) as stream:
+                stream.write(xmi)
+            typesystems[typesystem] = None
+        if output.path and not output.is_stream:
             _write_typesystem(list(typesystems), output, output.path if is_folder else output.path.parent)
 
 

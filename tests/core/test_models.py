@@ -126,7 +126,7 @@ def test_a_model_file_is_data_with_its_provenance(toy_model, model):
             np.load(archive.open(n), allow_pickle=False) for n in archive.namelist() if n != "model.json"
         ]
     assert len(arrays) == 5
-    assert "ecoref_paper" not in manifest  # no import path
+    assert "ecoref_paper." not in manifest  # the plugin is named for messages, but no import path
     assert model.provenance.items() >= {"recipe": "paper", "seed": 0}.items()
     assert (model.provenance["corpus"]["documents"], "ecoref" in model.provenance["plugins"]) == (12, True)
 

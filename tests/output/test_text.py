@@ -102,8 +102,15 @@ def test_a_zip_of_texts(tmp_path):
     assert ids(tmp_path / "news.zip") == ["may/a"]
 
 
-def test_notes_and_sources_beside_a_corpus_are_not_documents(folder):
-    corpus = folder({"README.txt": TEXT, "data/train.jsonl": RECORD, "source/d1.txt": TEXT})
-    assert ids(corpus) == ["d1"]
-    assert ids([corpus, corpus / "README.txt"]) == ["d1", "README"]
-    assert ids(corpus, from_format="text") == ["README", "source/d1"]
+def test_texts_beside_other_documents_are_documents_too(folder):
+    news = folder({"README.txt": TEXT, "data/more.jsonl": RECORD, "data/more.txt": TEXT, "fire.txt": TEXT})
+    assert ids(news) == ["d1", "fire"]
+    assert ids([news, news / "README.txt"]) == ["d1", "fire", "README"]
+    assert ids(news, from_format="text") == ["README", "data/more", "fire"]
+
+
+def test_the_files_that_come_with_a_corpus_are_not_documents(folder, caplog):
+    caplog.set_level("INFO")
+    conll = "#begin document (d); part 000\nd 0 0 Fire (1)\n\n#end document\n"
+    assert ids(folder({"key.conll": conll, "raw/d.txt": TEXT})) == ["d"]
+    assert "not read as documents: d.txt" in caplog.text

@@ -1,0 +1,123 @@
+"""What is done to each document of a run, in whichever process: parse it, annotate it and encode it."""
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from operator import is_
+from typing import Any, NamedTuple, TypeVar
+
+from ecoref.io.output import encode
+from ecoref.io.reading import Unparsed, unread_note
+from ecoref.messages import EcorefError, blaming, located
+from ecoref.pipeline.model_file import Packed
+from ecoref.pipeline.pipeline import Pipeline, brought_by
+from ecoref.pipeline.selection import only_steps
+from ecoref.registry.component import Component
+from ecoref.registry.registry import Registry
+from ecoref.view.document import Document
+from ecoref.view.layers import EVENT_LAYERS, describe
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Work = Document | Unparsed
+
+
+class Done(NamedTuple):
+    encoded: Any  # for the writer
+    change: str  # what was kept and what was added
+    warning: str  # about its input, which is given once
+
+
+@dataclass
+class Annotation:
+    """Called on a batch, it gives each document's result or error."""
+
+    model: Packed
+    steps: Sequence[str]
+    redo: str
+    extend_links: bool
+    writer_spec: dict[str, Any]
+    registry: Registry
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in self.__dataclass_fields__}
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return only_steps(self.model.pipeline, self.steps)
+
+    @cached_property
+    def writer(self) -> Component:
+        return Component.build(self.registry, "writer", self.writer_spec)
+
+    @property
+    def settings(self) -> tuple[bytes, str]:
+        """All that a document's result depends on, but for the document."""
+        code = self.registry.versions()
+        return self.model.data, repr(
+            (sorted(self.steps), self.redo, self.extend_links, self.writer_spec, code)
+        )
+
+    def check(self) -> None:
+        """Raise for what would be wrong with every document, and tell a writer whether steps will follow."""
+        self.pipeline.redoable(self.redo)
+        if self.writer_spec.get("stage") == "auto":
+            last = [pipeline.steps[-1:] for pipeline in (self.pipeline, self.model.pipeline)]
+            self.writer_spec["stage"] = "no" if all(map(is_, *last)) else "yes"
+
+    def __call__(self, batch: Sequence[Work]) -> list[Done | EcorefError]:
+        pipeline = self.pipeline
+        before = list(each_or_error(self._prepare, batch))
+        ready = [document for document in before if isinstance(document, Document)]
+        after: Iterable[Document | EcorefError] = each_or_error(
+            self._run, ready
+        )  # if the batch fails, to find why
+        with suppress(Exception):
+            after = pipeline.run_batch(ready)
+        results = iter(after)
+        triples = (
+            document if isinstance(document, EcorefError) else (work, document, next(results))
+            for work, document in zip(batch, before, strict=True)
+        )
+        return list(each_or_error(lambda triple: self._finish(*triple), triples))
+
+    def _prepare(self, work: Work) -> Document:
+        document = work.parse() if isinstance(work, Unparsed) else work
+        with located(document.label), blaming("preparing it"):
+            return self.pipeline.prepare(document, self.redo, self.extend_links)
+
+    def _run(self, document: Document) -> Document:
+        with located(document.label), blaming("annotating it"):
+            return self.pipeline.run(document)
+
+    def _finish(self, work: Work, before: Document, after: Document | EcorefError) -> Done | EcorefError:
+        if isinstance(after, EcorefError):
+            return after
+        added = {layer for layer in EVENT_LAYERS if after.has(layer) and not before.has(layer)}
+        layers = {
+            "kept": brought_by(before),
+            "added": added,
+            "the layer map has no place for": added - after.origin.layers.uima_names.keys(),
+            "the model was trained to be given, and ran without,": self.pipeline.expected_of(before),
+        }
+        change = "; ".join(f"{verb} {describe(which)}" for verb, which in layers.items() if which)
+        warning = ""
+        if isinstance(work, Unparsed) and before.origin.unread:
+            warning = f"{work.input}: {unread_note(before)}"
+        with located(before.label):
+            return Done(encode(self.writer, after), change, warning)
+
+
+def each_or_error(step: Callable[[T], R], items: Iterable[T | EcorefError]) -> Iterator[R | EcorefError]:
+    """`step` of each item that has not failed, or else its error."""
+    for item in items:
+        try:
+            yield item if isinstance(item, EcorefError) else step(item)
+        except EcorefError as error:
+            # As text, because a traceback does not pickle, and would keep the documents alive.
+            failure = EcorefError(str(error))
+            failure.add_note("".join(traceback.format_exception(error)))
+            yield failure
