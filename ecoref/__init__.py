@@ -17,6 +17,7 @@ from ecoref.io.files import File, Folder
 from ecoref.io.output import Output, write
 from ecoref.io.reading import read
 from ecoref.learning.columns import Columns
+from ecoref.learning.table import Table
 from ecoref.messages import EcorefError, NothingToLearn, listing, located, log, printable, quiet
 from ecoref.pipeline.example import Example
 from ecoref.pipeline.model_file import load_data, save_data, save_model
@@ -28,9 +29,13 @@ from ecoref.registry.protocols import (
     Baseline,
     Chains,
     Clusterer,
+    ColumnFeatures,
+    ColumnFeatureSet,
     FeatureSet,
     Learner,
     Metric,
+    PairClusterer,
+    Places,
     PreparedFeatureSet,
     Question,
     Reader,
@@ -56,6 +61,8 @@ __all__ = [
     "Binding",
     "Chains",
     "Clusterer",
+    "ColumnFeatureSet",
+    "ColumnFeatures",
     "Columns",
     "Counts",
     "Document",
@@ -74,8 +81,10 @@ __all__ = [
     "Metric",
     "NothingToLearn",
     "Output",
+    "PairClusterer",
     "Partition",
     "Pipeline",
+    "Places",
     "PreparedFeatureSet",
     "Question",
     "Reader",
@@ -88,6 +97,7 @@ __all__ = [
     "Scores",
     "Span",
     "Step",
+    "Table",
     "Tally",
     "Token",
     "Writer",

@@ -1,30 +1,27 @@
-"""Events that the input names already. Their mentions stay together, and two of them never merge.
+"""Events that the input names already. Their mentions stay together, and two of them never merge."""
 
-`given` has each mention's event, or None, in the order of `document.mentions`.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from ecoref.registry.protocols import Question, Score
-from ecoref.view.mention import Event
+from ecoref.view.mention import Event, Mention
 
 
-def constrained(score: Score, given: Sequence[str | None]) -> Score:
+def constrained(score: Score, given: Mapping[Mention, str]) -> Score:
     """`score`, overruled where both sides have a named event."""
 
     def overruled(questions: Sequence[Question]) -> list[float]:
         answers = list(score(questions))
         for place, (event, mention) in enumerate(questions):
-            if given[mention.index] and (named := {given[m.index] for m in event.mentions} - {None}):
-                answers[place] = float(given[mention.index] in named)
+            if mention in given and (named := {given[m] for m in event.mentions if m in given}):
+                answers[place] = float(given[mention] in named)
         return answers
 
     return overruled
 
 
 def name_events(clusters: Sequence[Event], given: Sequence[str | None]) -> list[str]:
-    """An event name for each mention. Given names hold whatever the clusterer did."""
+    """An event name for each mention, in order. Given names hold whatever the clusterer did."""
     taken = set(given)
     free = (name for number in count(1) if (name := f"v{number}") not in taken)
     names = [""] * len(given)

@@ -13,7 +13,7 @@ _FACTS = 3
 
 
 class Judge:
-    """Scores questions about one document."""
+    """Scores questions about the documents that `features` was prepared for."""
 
     def __init__(self, features: Features, scorer: Component) -> None:
         self._features, self._scorer = features, scorer
@@ -28,8 +28,10 @@ class Judge:
 
     def links(self, questions: Sequence[Question]) -> list[Link]:
         """A link for each question, with the facts that most support it if the scorer can tell."""
-        if not questions:
-            return []
+        starts = range(0, len(questions), _ROWS_AT_ONCE)
+        return [link for start in starts for link in self._links(questions[start : start + _ROWS_AT_ONCE])]
+
+    def _links(self, questions: Sequence[Question]) -> list[Link]:
         rows, scorer = self._features.rows(questions), self._scorer.instance
         with blaming(str(self._scorer)):
             pushes = scorer.explain(rows) if hasattr(scorer, "explain") else [{} for _ in rows]
@@ -43,7 +45,7 @@ class Judge:
 
 def _facts(row: Row, pushes: dict[str, float]) -> tuple[str, ...]:
     """A feature whose name begins with an underscore is not for people to read."""
-    supporting = [name for name in row if pushes.get(name, 0) > 0 and "._" not in name]
+    supporting = [name for name, push in pushes.items() if push > 0 and "._" not in name and name in row]
     strongest = sorted(supporting, key=lambda name: -pushes[name])
     return tuple(_fact(name, row[name]) for name in strongest[:_FACTS])
 

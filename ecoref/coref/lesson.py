@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ecoref.coref.features import Features, join
+from ecoref.coref.clustering import unchecked_clusterings
+from ecoref.coref.features import Features
+from ecoref.learning.table import end_to_end, side_by_side
 from ecoref.messages import blaming
 from ecoref.pipeline.example import Example
 from ecoref.registry.component import Component
@@ -38,7 +40,7 @@ class Lesson:
             return [float(right) for right in answers]
 
         with blaming(str(clusterer)):
-            found = clusterer.instance(mentions, answer, 0.5)
+            found = unchecked_clusterings(clusterer, [example.document], answer)[0](0.5)
         events = len(set(truth.values()))
         features = Features(feature_sets, example.document)
         return Lesson(
@@ -46,7 +48,7 @@ class Lesson:
         )
 
 
-def table(lessons: Sequence[Lesson], feature_sets: Sequence[str]) -> tuple[list[Row], list[bool]]:
+def table(lessons: Sequence[Lesson], feature_sets: Sequence[str]) -> tuple[Sequence[Row], list[bool]]:
     """All rows, with the features of these sets, and their labels."""
-    rows = [row for lesson in lessons for row in join([lesson.parts[name] for name in feature_sets])]
+    rows = side_by_side([end_to_end([lesson.parts[name] for lesson in lessons]) for name in feature_sets])
     return rows, [label for lesson in lessons for label in lesson.labels]

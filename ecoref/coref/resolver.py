@@ -1,22 +1,22 @@
 """The annotator that groups mentions into events."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from ecoref.coref.clustering import clusterings
 from ecoref.coref.constraints import constrained, name_events
 from ecoref.coref.features import Features, silent_features
 from ecoref.coref.judge import Judge
 from ecoref.coref.lesson import Lesson, table
-from ecoref.coref.memory import remembering
-from ecoref.messages import EcorefError, NothingToLearn, blaming, listing, located, log
+from ecoref.messages import EcorefError, NothingToLearn, listing, located, log
 from ecoref.pipeline.crossfit import INNER_FOLDS, cross_fit
 from ecoref.pipeline.example import Example, assign_folds
 from ecoref.registry.component import Component, Spec
-from ecoref.registry.protocols import Question, Score
+from ecoref.registry.protocols import Question
 from ecoref.registry.registry import Registry
 from ecoref.view.document import Document
 from ecoref.view.layers import Layer
@@ -62,25 +62,46 @@ class Resolver:
         self.requires = _BASICS.union(*(getattr(f.instance, "requires", ()) for f in self.feature_sets))
 
     def process(self, document: Document) -> Document:
-        given = [mention.event for mention in document.mentions]
+        return self.process_batch([document])[0]
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
         # Even the links that the input brings are hidden from features.
-        blind = document.without(self.provides) if any(given) else document
-        judge = self.judge(blind)
-        score = constrained(judge, given) if any(given) else judge
+        blinds = [d.without(self.provides) if any(m.event for m in d.mentions) else d for d in documents]
+        given = {
+            twin: mention.event
+            for document, blind in zip(documents, blinds, strict=True)
+            for mention, twin in zip(document.mentions, blind.mentions, strict=True)
+            if mention.event
+        }
+        judge = Judge(Features(self.feature_sets, *blinds), self.scorer)
+        score = constrained(judge, given) if given else judge
         likely: list[tuple[float, Question]] = []
 
         def noting(questions: Sequence[Question]) -> Sequence[float]:
-            answers = score(questions)
-            likely.extend(pair for pair in zip(answers, questions, strict=True) if pair[0] >= self.threshold)
+            answers, threshold = score(questions), self.threshold
+            likely.extend((p, questions[place]) for place, p in enumerate(answers) if p >= threshold)
             return answers
 
-        names = name_events(self._cluster(blind, noting, self.threshold), given)
-        reasons = _reasons(blind.mentions, names, given, likely)
+        names: dict[Mention, str] = {}
+        reasons: dict[Mention, Question] = {}
+        for blind, cluster in zip(blinds, clusterings(self.clusterer, blinds, noting), strict=True):
+            own = name_events(cluster(self.threshold), [given.get(mention) for mention in blind.mentions])
+            names.update(zip(blind.mentions, own, strict=True))
+            reasons |= _new_links(blind.mentions, names, given)
+        for _, (event, mention) in sorted(
+            likely, key=lambda pair: pair[0]
+        ):  # the likeliest accounts for a link
+            if mention in reasons and names[event.last] == names[mention]:
+                reasons[mention] = event, mention
         links = dict(zip(reasons, judge.links(list(reasons.values())), strict=True))
-        mentions = [
-            replace(m, event=names[m.index], link=links.get(m.index, m.link)) for m in document.mentions
+
+        def resolved(mention: Mention, twin: Mention) -> Mention:
+            return mention.changed(event=names[twin], link=links.get(twin, mention.link))
+
+        return [
+            replace(document, mentions=list(map(resolved, document.mentions, blind.mentions)))
+            for document, blind in zip(documents, blinds, strict=True)
         ]
-        return replace(document, mentions=mentions)
 
     def judge(self, document: Document, features: Features | None = None) -> Judge:
         """`features` may be shared with other resolvers, if it has all the feature sets of this one."""
@@ -92,15 +113,8 @@ class Resolver:
     ) -> list[Sequence[Event]]:
         """The document's events at each threshold."""
         judge = self.judge(document, features)
-        score = remembering(judge) if len(thresholds) > 1 else judge
-        return [self._cluster(document, score, threshold) for threshold in thresholds]
-
-    def _cluster(self, document: Document, score: Score, threshold: float) -> Sequence[Event]:
-        with blaming(str(self.clusterer)):
-            events: Sequence[Event] = self.clusterer.instance(document.mentions, score, threshold)
-        if sorted(m.index for event in events for m in event.mentions) != list(range(len(document.mentions))):
-            raise EcorefError(f"{self.clusterer} did not put each mention in exactly one event")
-        return events
+        (cluster,) = clusterings(self.clusterer, [document], judge, remember=len(thresholds) > 1)
+        return [cluster(threshold) for threshold in thresholds]
 
     def fit(self, examples: Sequence[Example]) -> None:
         self._fit(self._lessons(examples))
@@ -139,9 +153,7 @@ class Resolver:
             raise NothingToLearn(
                 f"{self.clusterer} is offered no pairs {lacking}, and learning needs both kinds"
             )
-        silent = [
-            f for n in names for f in silent_features(n, [r for each in lessons for r in each.parts[n]])
-        ]
+        silent = [f for name in names for f in silent_features(name, table(lessons, [name])[0])]
         self.scorer = self.scorer.fitted(rows, labels)
         lost, links = sum(lesson.unreachable for lesson in lessons), sum(lesson.links for lesson in lessons)
         log.info(
@@ -169,11 +181,10 @@ class Resolver:
                 continue
             scorer = self.scorer.fitted(rows, labels)
             for lesson in (lesson for lesson, own in zip(lessons, folds, strict=True) if own == fold):
-                document, score = lesson.example.document, remembering(Judge(lesson.features, scorer))
-                matching = lesson.example.matching
+                judge, matching = Judge(lesson.features, scorer), lesson.example.matching
+                (cluster,) = clusterings(self.clusterer, [lesson.example.document], judge, remember=True)
                 for counts, threshold in zip(results, THRESHOLDS, strict=True):
-                    events = self._cluster(document, score, threshold)
-                    counts.append(self._metric(matching.key, matching.chains(events)))
+                    counts.append(self._metric(matching.key, matching.chains(cluster(threshold))))
         if not results[0]:
             return _UNTUNED
         f1 = [first.plus(*others).f1 for first, *others in results]
@@ -200,22 +211,18 @@ class Resolver:
         self.threshold = state["threshold"]
 
 
-def _reasons(
-    mentions: Sequence[Mention],
-    names: list[str],
-    given: list[str | None],
-    likely: list[tuple[float, Question]],
-) -> dict[int, Question]:
-    """For each mention that is newly linked to an earlier one, the question that best accounts for it."""
-    reasons: dict[int, Question] = {}
+def _new_links(
+    mentions: Sequence[Mention], names: Mapping[Mention, str], given: Mapping[Mention, str]
+) -> dict[Mention, Question]:
+    """Each mention that is newly linked to an earlier one, beside the latest of those."""
+    links: dict[Mention, Question] = {}
     latest: dict[str, Mention] = {}
     seen: set[str] = set()
-    for mention, name, own in zip(mentions, names, given, strict=True):
+    for mention in mentions:
+        name, own = names[mention], given.get(mention)
         if name in latest and own not in seen:
-            reasons[mention.index] = Event((latest[name],)), mention
+            links[mention] = Event((latest[name],)), mention
         latest[name] = mention
-        seen |= {own} if own else set()
-    for _, (event, mention) in sorted(likely, key=lambda pair: pair[0]):
-        if mention.index in reasons and names[event.last.index] == names[mention.index]:
-            reasons[mention.index] = event, mention
-    return reasons
+        if own:
+            seen.add(own)
+    return links

@@ -2,7 +2,7 @@
 predicting with it does not wait a second for scikit-learn to load."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -66,6 +66,10 @@ class Columns:
                 column = self._add(feature, category)
             if column is not None:
                 yield column, value if category is None else _ONE
+
+    def of(self, feature: str) -> Mapping[str | None, int]:
+        """A feature's columns, by category. That of a number or Boolean is under None."""
+        return self._places.get(feature, {})
 
     def names(self) -> list[str]:
         return [feature if value is None else f"{feature}={value}" for feature, value in self._keys]

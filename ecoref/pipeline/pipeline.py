@@ -39,10 +39,20 @@ class Step:
 
     def __call__(self, document: Document) -> Document:
         """Run the annotator, unless the document has all that it provides."""
-        if not self.is_needed(document):
-            return document
+        return self.run_batch([document])[0]
+
+    def run_batch(self, documents: Sequence[Document]) -> list[Document]:
+        instance = self.annotator.instance
+        needy = {place: document for place, document in enumerate(documents) if self.is_needed(document)}
         with blaming(str(self.annotator)):
-            done: Document = self.annotator.instance.process(document) or document.reread()
+            if len(needy) > 1 and hasattr(instance, "process_batch"):
+                results = instance.process_batch(list(needy.values()))
+            else:
+                results = [instance.process(document) or document.reread() for document in needy.values()]
+            done = dict(zip(needy, results, strict=True))
+        return [self._completed(done[p]) if p in done else d for p, d in enumerate(documents)]
+
+    def _completed(self, done: Document) -> Document:
         empty = {layer for layer in self.provides if not done.has(layer)}
         return replace(done, complete=done.complete | empty) if empty else done
 
@@ -77,13 +87,13 @@ class Pipeline:
         return self.run(self.prepare(source, redo, extend_links))
 
     def run(self, document: Document) -> Document:
-        for step in self.steps:
-            document = step(document)
-        return document
+        return self.run_batch([document])[0]
 
     def run_batch(self, documents: Sequence[Document]) -> list[Document]:
-        """As `run` on each."""
-        return [self.run(document) for document in documents]
+        """The same results as `run` on each, sooner: steps share their array operations among the documents."""
+        for step in self.steps:
+            documents = step.run_batch(documents)
+        return list(documents)
 
     def prepare(
         self, source: str | Cas | Document, redo: str | Iterable[str] = (), extend_links: bool = False

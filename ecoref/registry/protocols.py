@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ecoref.view.document import Document
 from ecoref.view.mention import Event, Mention
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from ecoref.io.files import File
     from ecoref.io.output import Output
     from ecoref.messages import EcorefError
@@ -22,7 +25,12 @@ Question = tuple[Event, Mention]
 Score = Callable[[Sequence[Question]], Sequence[float]]
 Chains = tuple[frozenset[Hashable], ...]
 
+Places: TypeAlias = "NDArray[np.intp]"  # in a sequence of mentions
+
 FeatureSet = Callable[[Event, Mention], Row]
+# For the places of the earlier and the later mentions of many pairs, an array for each feature: of numbers,
+# of Booleans, or of strings with None where the feature is left out.
+ColumnFeatures = Callable[[Places, Places], Mapping[str, "NDArray[Any]"]]
 Clusterer = Callable[[Sequence[Mention], Score, float], Sequence[Event]]
 Metric = Callable[[Chains, Chains], "Counts"]
 Baseline = Callable[[Mention], Hashable]  # mentions with the same result corefer
@@ -52,6 +60,9 @@ class Writer(Protocol):
 
 
 class Annotator(Protocol):
+    """May also have `process_batch(documents)`, which then serves for several documents. It returns them in
+    order, each as `process` would."""
+
     requires: Collection[str]
     provides: Collection[str]
 
@@ -63,6 +74,28 @@ class PreparedFeatureSet(Protocol):
     """A feature set that looks at each document once, before it is asked about any pair."""
 
     def prepare(self, document: Document) -> FeatureSet: ...
+
+
+class ColumnFeatureSet(Protocol):
+    """A feature set that answers many questions at once. It compares a mention with an event's last mention."""
+
+    def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
+        """Places count through the mentions of one document after another. A pair lies within one document."""
+
+
+class PairClusterer(Protocol):
+    """A clusterer that knows all its questions in advance, so that many documents are scored together."""
+
+    def candidates(self, mentions: Sequence[Mention]) -> tuple[Places, Places]:
+        """The earlier and the later mention of each pair to be scored."""
+
+    def merge(
+        self,
+        mentions: Sequence[Mention],
+        candidates: tuple[Places, Places],
+        probabilities: NDArray[np.float64],
+        threshold: float,
+    ) -> Sequence[Event]: ...
 
 
 class Stateful(Protocol):

@@ -60,7 +60,7 @@ class Document:
         self._check_offsets("mention", mention.begin, mention.end)
         for argument in mention.arguments:
             self._check_offsets("argument", argument.begin, argument.end)
-        own = replace(mention) if "document" in mention.__dict__ else mention
+        own = mention.changed() if "document" in mention.__dict__ else mention
         own.__dict__["document"], own.__dict__["index"] = self, index
         layers = self.origin.layers
         if layers.roles.time or layers.roles.place:
@@ -230,7 +230,7 @@ class Document:
         if Layer.COREFERENCE in layers:
             blanks.update(event=None, link=None)
         mentions = [
-            replace(m, confidence={k: p for k, p in m.confidence.items() if k not in hidden}, **blanks)
+            m.changed(confidence={k: p for k, p in m.confidence.items() if k not in hidden}, **blanks)
             for m in self.mentions
         ]
         details = [detail for detail, owner in DETAILS.items() if owner in layers]
@@ -238,15 +238,18 @@ class Document:
 
     def with_attribute(self, attribute: str, predictions: Iterable[tuple[str, float]]) -> Document:
         """The document with a (value, probability) for each mention. Given values stay."""
+        return self.with_predictions(attribute, (({attribute: value}, p) for value, p in predictions))
 
-        def tagged(mention: Mention, value: Any, probability: float) -> Mention:
-            if getattr(mention, attribute):
-                return mention
-            confidence = {**mention.confidence, attribute: round(probability, 4)}
-            return replace(mention, confidence=confidence, **{attribute: value})
-
-        pairs = zip(self.mentions, predictions, strict=True)
-        return replace(self, mentions=[tagged(mention, *prediction) for mention, prediction in pairs])
+    def with_predictions(self, name: str, predictions: Iterable[tuple[Mapping[str, Any], float]]) -> Document:
+        """The document with values for some fields of each mention, and their probability as the `confidence`
+        called `name`. A mention that has any of those fields stays as it is."""
+        mentions = [
+            mention
+            if any(map(vars(mention).get, values))
+            else mention.changed(confidence={**mention.confidence, name: round(probability, 4)}, **values)
+            for mention, (values, probability) in zip(self.mentions, predictions, strict=True)
+        ]
+        return replace(self, mentions=mentions)
 
     def is_annotated(self, offset: int) -> bool:
         """Whether an offset lies in the annotated part."""

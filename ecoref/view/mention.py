@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -134,6 +135,21 @@ class Mention:
                     )
                 object.__setattr__(self, attribute, spelt)
 
+    def changed(self, **fields: Any) -> Mention:
+        """As `dataclasses.replace`, in a third of the time: every step copies every mention."""
+        if not fields.keys() <= _FIELDS:
+            raise TypeError(f"a mention has no field {min(fields.keys() - _FIELDS)}")
+        other = object.__new__(Mention)
+        own = other.__dict__
+        own |= self.__dict__
+        for derived in own.keys() - _FIELDS:
+            del own[derived]
+        own |= fields
+        for attribute, value in fields.items():
+            if attribute in ATTRIBUTES and value not in ATTRIBUTES[attribute]:
+                other._spell_attributes()
+        return other
+
     @property
     def span(self) -> Span:
         return Span(self.begin, self.end)
@@ -179,6 +195,9 @@ class Mention:
         if self.end + width < last:
             right = right.rpartition(" ")[0] + " ..."
         return " ".join(f"{left}{{{self.trigger}}}{right}".split())
+
+
+_FIELDS = frozenset(each.name for each in dataclasses.fields(Mention) if each.init)
 
 
 @dataclass(frozen=True, eq=False)

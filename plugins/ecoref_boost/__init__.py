@@ -48,9 +48,9 @@ def ecoref_scorers() -> dict[str, Any]:
 
 @ecoref.hookimpl
 def ecoref_clusterers() -> dict[str, Any]:
-    from ecoref_boost.clusterer import average_link
+    from ecoref_boost.clusterer import AverageLink
 
-    return {"average-link": average_link}
+    return {"average-link": AverageLink}
 
 
 @ecoref.hookimpl

@@ -69,7 +69,7 @@ def _modals(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
         **_strong(
             "hedged" * bool(words & CUES["hedge"]),
             "in a condition" * any(level.is_conditional for level in chain),
-            "has a condition" * any(tree.marker(clause) in CUES["conditional"] for clause in clauses),
+            "has a condition" * any(tree.markers[clause] in CUES["conditional"] for clause in clauses),
             modal and f"modal {modal}",
             "weak modal" * (modal in ("may", "might", "could", "would", "should", "can")),
             governor and governor.kind and f"under {governor.kind}",
@@ -108,7 +108,7 @@ def _verb_group(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
         "finite group": f"{finite.verb_group} {tree.tags[word][:2]}",
         "main clause": _tense_of(levels(tree, main)[0]),
         "lemma": own.lemma,
-        "marker": f"{tree.marker(word)} {tree.tags[word][:2]}",
+        "marker": f"{tree.markers[word]} {tree.tags[word][:2]}",
         "in quotes": f"{tree.in_quotes[word]} {tree.tags[word][:2]}",
         "before": tree.word_at(word, -1),
     }

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 
+_TESTS_AT_ONCE = 2**20  # few enough for the processor's cache
+
 
 class Forest(NamedTuple):
     """Complete binary trees of one depth, a row each, stored like heaps: node n has children 2n and 2n + 1.
@@ -46,30 +48,39 @@ class Forest(NamedTuple):
             copy(tree, nodes[0], 1)
         return Forest(columns, thresholds, values, float(model._baseline_prediction.item()))
 
-    def _descend(self, matrix: Matrix) -> list[NDArray[np.intp]]:
-        """The node of each row in each tree, at each depth."""
+    def _descend(self, matrix: Matrix) -> list[NDArray[np.uint16]]:
+        """The node of each row in each tree, at each depth: trees down, and rows across.
+
+        Following each row's own path is slow in NumPy. So every test is put to every row, with the answers packed
+        as bits, and a row's turns so far pick its answer at the next depth.
+        """
+        answers = np.packbits(matrix.T[self.columns] > self.thresholds[..., None], axis=2)
         trees, leaves = self.columns.shape
-        tree_starts, row_starts = np.arange(trees) * leaves, np.arange(len(matrix))[:, None] * matrix.shape[1]
-        levels = [np.ones((len(matrix), trees), np.intp)]
-        for _ in range(leaves.bit_length() - 1):
-            places = levels[-1] + tree_starts
-            is_above = matrix.take(self.columns.take(places) + row_starts) > self.thresholds.take(places)
-            levels.append(2 * levels[-1] + is_above)
+        levels, turns = [np.ones((trees, len(matrix)), np.uint16)], list[NDArray[np.uint8]]()
+        for depth in range(leaves.bit_length() - 1):
+            choices = answers[:, 2**depth : 2 ** (depth + 1)]
+            for turn in turns:
+                half = choices.shape[1] // 2
+                choices = choices[:, :half] & ~turn | choices[:, half:] & turn
+            turns.append(choices)
+            levels.append(2 * levels[-1] + np.unpackbits(choices[:, 0], axis=1, count=len(matrix)))
         return levels
 
     def log_odds(self, matrix: Matrix) -> NDArray[np.float64]:
-        trees = np.arange(len(self.values))
-        parts = np.array_split(matrix, len(matrix) // 128 + 1)  # small enough for the processor's cache
-        sums = [self.values[trees, self._descend(part)[-1]].sum(axis=1, dtype=np.float64) for part in parts]
+        parts = np.array_split(matrix, len(matrix) * self.columns.size // _TESTS_AT_ONCE + 1)
+        sums = [_at(self.values, self._descend(part)[-1]).sum(axis=0, dtype=np.float64) for part in parts]
         return np.asarray(np.concatenate(sums) + self.bias)
 
     def contributions(self, matrix: Matrix) -> NDArray[np.float64]:
         """How far each column moved each row's log-odds on the way down (Saabas's method)."""
-        levels, trees = self._descend(matrix), np.arange(len(self.values))
         moved = np.zeros(matrix.size)
-        for above, below in pairwise(levels):
-            cells = self.columns[trees, above] + np.arange(len(matrix))[:, None] * matrix.shape[1]
-            moved += np.bincount(
-                cells.ravel(), (self.values[trees, below] - self.values[trees, above]).ravel(), matrix.size
-            )
+        for above, below in pairwise(self._descend(matrix)):
+            cells = _at(self.columns, above) + np.arange(len(matrix)) * matrix.shape[1]
+            steps = _at(self.values, below) - _at(self.values, above)
+            moved += np.bincount(cells.ravel(), steps.ravel(), matrix.size)
         return moved.reshape(matrix.shape)
+
+
+def _at(table: NDArray[Any], nodes: NDArray[np.uint16]) -> NDArray[Any]:
+    """Each tree's entries for its nodes."""
+    return table.take(nodes + np.arange(0, table.size, table.shape[1])[:, None])

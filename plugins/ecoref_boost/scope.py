@@ -28,7 +28,7 @@ def levels(tree: Tree, word: int) -> list[Level]:
     found = [_level(tree, word, "", word)]
     while len(found) <= _DEPTH:
         word = _first_conjunct(tree, word)
-        head, relation, marker = tree.heads[word], tree.relations[word], tree.marker(word)
+        head, relation, marker = tree.heads[word], tree.relations[word], tree.markers[word]
         is_embedded = relation in _TRANSPARENT or (
             relation == "advcl" and marker in ("to", "from", "in", "of", "on", "for")
         )

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from ecoref import Columns, Row
-from ecoref_boost.dense import frequent_columns, to_matrix
+from ecoref_boost.dense import frequent_columns, numbers_of, to_matrix
 from ecoref_boost.forest import Forest, Matrix
 
 _PRIOR_WEIGHT = 10  # as much as forty rows at even odds
@@ -59,7 +59,7 @@ class TreeScorer:
         return {
             feature: penalty
             * _PRIOR_WEIGHT
-            / (_PRIOR_WEIGHT + float(information @ _column(rows, feature) ** 2))
+            / (_PRIOR_WEIGHT + float(information @ numbers_of(rows, feature) ** 2))
             for feature, penalty in self._priors.items()
         }
 
@@ -88,7 +88,7 @@ class TreeScorer:
     def score(self, rows: Sequence[Row]) -> list[float]:
         log_odds = self._forest.log_odds(to_matrix(rows, self._columns))
         for feature, penalty in self._penalties.items():
-            log_odds -= penalty * _column(rows, feature)
+            log_odds -= penalty * numbers_of(rows, feature)
         return list(_logistic(log_odds).tolist())
 
     def explain(self, rows: Sequence[Row]) -> list[dict[str, float]]:
@@ -114,10 +114,6 @@ class TreeScorer:
     def set_state(self, state: dict[str, Any]) -> None:
         self._columns, self._forest = Columns(state["columns"]), Forest(**state["forest"])
         self._importance, self._penalties = state["importance"], state["penalties"]
-
-
-def _column(rows: Sequence[Row], feature: str) -> Any:
-    return np.array([row.get(feature, 0) for row in rows], float)
 
 
 def _logistic(log_odds: Any) -> Any:

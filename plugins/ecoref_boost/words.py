@@ -3,9 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ecoref import Mention
 from ecoref_english import wordnet
-from ecoref_english.tree import located_head
+from ecoref_english.tree import Tree
 
 
 class Meaning(NamedTuple):
@@ -17,10 +16,10 @@ class Meaning(NamedTuple):
     senses: frozenset[int]
     parents: frozenset[int]  # the senses, and those one step above
     grandparents: frozenset[int]
+    trigrams: frozenset[str]
 
 
-def meaning_of(mention: Mention) -> Meaning:
-    tree, word = located_head(mention)
+def meaning_of(tree: Tree, word: int) -> Meaning:
     return _meaning(tree.lemmas[word], tree.tags[word])
 
 
@@ -39,6 +38,7 @@ def _meaning(lemma: str, tag: str) -> Meaning:
         forms = forms[1:]
     senses = frozenset[int]().union(*(wordnet.related_senses(*form) for form in forms))
     parents = senses.union(*map(wordnet.hypernyms, senses))
+    spelling = f" {forms[0][0][:30]} "
     return Meaning(
         forms[0][0],
         wordnet.first_category(*forms[0]),
@@ -48,4 +48,5 @@ def _meaning(lemma: str, tag: str) -> Meaning:
         senses,
         parents,
         parents.union(*map(wordnet.hypernyms, parents)),
+        frozenset(spelling[i : i + 3] for i in range(len(spelling) - 2)),
     )

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from ecoref_english import wordnet
-from ecoref_english.times import is_time_word
+from ecoref_english.times import time_words
 from ecoref_english.tree import ROOT, SUBJECTS, Tree
 
 _NOMINAL = ("NN", "PRP", "CD", "$")
@@ -27,11 +27,11 @@ def candidates(tree: Tree, trigger: int) -> dict[int, dict[str, str]]:
         is_own = tree.heads[word] == trigger or tree.relations[word] not in _INSIDE_A_PHRASE or abs(rank) < 9
         if word != subject and not (is_own and _is_nominal(tree, word)):
             continue
-        path, marker, side = " ".join(steps), tree.marker(word), "<" if word < trigger else ">"
+        path, marker, side = " ".join(steps), tree.markers[word], "<" if word < trigger else ">"
         role = "subject" if word == subject else path if len(steps) < 3 else "far"
         kind = (
             "time"
-            if is_time_word(tree, word)
+            if word in time_words(tree)
             else wordnet.first_category(tree.lemmas[word], "n") or tree.tags[word]
         )
         between = _between(tree, word, trigger)
@@ -55,7 +55,7 @@ def candidates(tree: Tree, trigger: int) -> dict[int, dict[str, str]]:
 
 def _is_nominal(tree: Tree, word: int) -> bool:
     is_core = tree.relations[word] in (*SUBJECTS, "obj") and tree.tags[word][0] != "W"
-    return is_core or tree.tags[word].startswith(_NOMINAL) or is_time_word(tree, word)
+    return is_core or tree.tags[word].startswith(_NOMINAL) or word in time_words(tree)
 
 
 def _neighbours(tree: Tree, trigger: int) -> dict[int, int]:
@@ -125,7 +125,9 @@ def noun_phrase(tree: Tree, word: int, trigger: range) -> range:
 def _runs_on(tree: Tree, first: int) -> bool:
     is_modifier = tree.tags[first] in ("NN", "NNP", "NNPS", "JJ", "DT", "CD")
     return (
-        is_modifier and tree.is_noun(first + 1) and is_time_word(tree, first) == is_time_word(tree, first + 1)
+        is_modifier
+        and tree.is_noun(first + 1)
+        and (first in time_words(tree)) == (first + 1 in time_words(tree))
     )
 
 
@@ -135,7 +137,7 @@ def _parts(tree: Tree, word: int, is_top: bool = True) -> list[int]:
         relation = tree.relations[child]
         is_part = relation in (*_INSIDE_A_PHRASE, "nmod:poss") or tree.tags[child] == "HYPH"
         is_part |= (
-            relation in ("conj", "nmod") and not tree.is_verb(child) and tree.marker(child) in ("", "of")
+            relation in ("conj", "nmod") and not tree.is_verb(child) and tree.markers[child] in ("", "of")
         )
         if is_part or (relation in ("case", "cc", "advmod") and not is_top):
             found += _parts(tree, child, is_top=False)

@@ -130,10 +130,10 @@ def _offers(document: Document) -> roles.Offers:
                 "phrase": f"{tree.tags[word][:3]} {sorted({tree.tags[p][:3] for p in phrase} & {'NNP', 'CD'})}",
                 "lemma": tree.lemmas[word],
                 "trigger": tree.lemmas[trigger],
-                "side": f"{tree.marker(word)} {form} {word > trigger}",
+                "side": f"{tree.markers[word]} {form} {word > trigger}",
             }
             if kind:
-                row["type+general"] = f"{kind} {role} {tree.marker(word)}"
+                row["type+general"] = f"{kind} {role} {tree.markers[word]}"
                 row["type+lemma"] = f"{kind} {tree.lemmas[word]}"
                 row["type+kind"] = f"{kind} {row['kind']}"
     return offers

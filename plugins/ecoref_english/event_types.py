@@ -1,14 +1,13 @@
 """ACE 2005 types from a lexicon: a subtype where the trigger and its context support one, else a coarse class."""
 
 import tomllib
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from ecoref import Document, Layer, Mention
+from ecoref import Document, Layer
 from ecoref_english import DATA, lexicon, syntax, wordnet
-from ecoref_english.tree import ROOT, Tree, located_head
+from ecoref_english.tree import ROOT, Tree, located_heads, per_tree
 from ecoref_english.wordlists import load_lists
 
 Kind = tuple[str, str | None]  # type and subtype
@@ -24,24 +23,22 @@ class AceTypes:
     provides = (Layer.TYPES,)
 
     def process(self, document: Document) -> Document:
-        return with_types(document, [(kind_of(*located_head(m)), _CONFIDENCE) for m in document.mentions])
+        kinds = [(kind_of(tree, word), _CONFIDENCE) for _, tree, word in located_heads([document])]
+        return with_types(document, kinds)
 
 
-def with_types(document: Document, predictions: list[tuple[Kind, float]]) -> Document:
-    def typed(mention: Mention, kind: Kind, probability: float) -> Mention:
-        if mention.type or mention.subtype:
-            return mention
-        confidence = {**mention.confidence, "type": round(probability, 4)}
-        return replace(mention, type=kind[0] or None, subtype=kind[1] or None, confidence=confidence)
-
-    pairs = zip(document.mentions, predictions, strict=True)
-    return replace(document, mentions=[typed(mention, *prediction) for mention, prediction in pairs])
+def with_types(document: Document, predictions: Iterable[tuple[Kind, float]]) -> Document:
+    return document.with_predictions(
+        "type",
+        (({"type": name or None, "subtype": subtype or None}, p) for (name, subtype), p in predictions),
+    )
 
 
 def kind_of(tree: Tree, word: int) -> Kind:
     return ace_kind(tree, word) or (coarse_class(tree, word), None)
 
 
+@per_tree
 def ace_kind(tree: Tree, word: int) -> Kind | None:
     sure, conditional = _entries()
     for key in _keys(tree, word):
@@ -75,15 +72,15 @@ def _keys(tree: Tree, word: int) -> Iterator[str]:
 def _context(tree: Tree, word: int) -> Iterator[str]:
     head, subject = tree.heads[word], tree.subject(word)
     near = [*tree.children[word], *([] if head == ROOT else [head]), *([] if subject is None else [subject])]
-    yield tree.marker(word)
+    yield tree.markers[word]
     for other in near:
-        yield from (tree.lemmas[other], tree.words[other], tree.marker(other))
+        yield from (tree.lemmas[other], tree.words[other], tree.markers[other])
         yield from (tree.lemmas[part] for part in tree.dependents(other, "compound", "amod", "nmod"))
         if tree.is_noun(other) and other != head:
             yield f"<{wordnet.first_category(tree.lemmas[other], 'n')}>"
         if tree.tags[other].startswith("NNP") and other != head:
             yield "<name>"
-            if tree.marker(other) in ("to", "from", "into", "for", "in", "toward", "towards"):
+            if tree.markers[other] in ("to", "from", "into", "for", "in", "toward", "towards"):
                 yield "<place>"
 
 

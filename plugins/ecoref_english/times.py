@@ -5,10 +5,11 @@ import re
 import tomllib
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from ecoref import Argument, Document, Layer, Mention
 from ecoref_english import DATA, syntax
-from ecoref_english.tree import Tree, located_head, tree_of
+from ecoref_english.tree import Tree, located_head, per_tree, tree_of
 
 _LISTS = tomllib.loads((DATA / "times.toml").read_text(encoding="utf-8"))
 NUMBERS = {word: number for number, word in enumerate(_LISTS["numbers"].split(), 1)}
@@ -47,7 +48,7 @@ class TimeValues:
                 argument, value=time_value(_wording(document, argument), today, _looks_ahead(mention))
             )
 
-        mentions = [replace(m, arguments=tuple(valued(m, a) for a in m.arguments)) for m in document.mentions]
+        mentions = [m.changed(arguments=tuple(valued(m, a) for a in m.arguments)) for m in document.mentions]
         return replace(document, mentions=mentions)
 
 
@@ -69,14 +70,21 @@ def _looks_ahead(mention: Mention) -> bool:
     )
 
 
-def is_time_word(tree: Tree, word: int) -> bool:
-    lemma = tree.lemmas[word]
-    if lemma in _TIME_WORDS or (lemma.rstrip(".") in _MONTH and tree.tags[word] == "NNP"):
-        return True
-    if tree.tags[word] != "CD":
-        return False
+@per_tree
+def time_words(tree: Tree) -> frozenset[int]:
+    """The words that name a time, or are part of a date."""
+    return frozenset(
+        word
+        for word, (lemma, tag) in enumerate(zip(tree.lemmas, tree.tags, strict=True))
+        if lemma in _TIME_WORDS
+        or (tag == "NNP" and lemma.rstrip(".") in _MONTH)
+        or (tag == "CD" and _is_number_of_a_date(tree, word))
+    )
+
+
+def _is_number_of_a_date(tree: Tree, word: int) -> bool:
     beside = tree.word_at(word, -1), tree.word_at(word, 1)
-    return bool(_NUMERIC.fullmatch(lemma)) or any(other.rstrip(".") in _MONTH for other in beside)
+    return bool(_NUMERIC.fullmatch(tree.lemmas[word])) or any(other.rstrip(".") in _MONTH for other in beside)
 
 
 def date_of(document: Document) -> datetime.date | None:
@@ -158,6 +166,7 @@ def _steps(relative: re.Match[str]) -> int | None:
     return None if number is None else -number
 
 
+@lru_cache(maxsize=10_000)
 def days_of(value: str) -> tuple[datetime.date, datetime.date] | None:
     """The first and last day of a day, week, month or year; None for any other value."""
     with suppress(ValueError, OverflowError):

@@ -1,17 +1,38 @@
 """A document's dependency trees, and the questions that features ask of them. Words are known by position."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from ecoref import Document, EcorefError, Mention
 from ecoref_english import parser, syntax
 from ecoref_english.wordlists import fold
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
 ROOT = parser.ROOT
 SUBJECTS = ("nsubj", "nsubj:pass")
 _LONGEST = 120  # tokens parsed as one sentence, so that a text with no full stop stays linear
+_APART = frozenset({"advcl", "acl:relcl", "parataxis", "ccomp", "punct"})
 _CONTENT = ("NN", "VB", "JJ", "CD")
 _NOT_CONTENT = frozenset({"be", "have", "do", "say", "get", "other", "such", "more", "many"})
+
+
+def per_tree(question: "Callable[[Tree, *Arguments], T]") -> "Callable[[Tree, *Arguments], T]":
+    """Answers a question once for each tree and arguments. Callers share the answer, and must not change it."""
+    name = f"{question.__module__}.{question.__qualname__}"
+
+    @wraps(question)
+    def remembered(tree: "Tree", *arguments: *Arguments) -> T:
+        answers = tree.answers[name]
+        if arguments not in answers:
+            answers[arguments] = question(tree, *arguments)
+        answer: T = answers[arguments]
+        return answer
+
+    return remembered
 
 
 class Tree:
@@ -33,16 +54,15 @@ class Tree:
         for dependent, head in enumerate(self.heads):
             if head != ROOT:
                 self.children[head].append(dependent)
+        self.markers = [""] * len(tokens)  # each phrase's preposition, subordinator or possessive ending
+        for dependent in reversed(range(len(tokens))):
+            if self.relations[dependent] in ("case", "mark") and self.heads[dependent] != ROOT:
+                self.markers[self.heads[dependent]] = self.words[dependent]
+        self.answers = defaultdict[str, dict[Hashable, Any]](dict)
+        self.triggers: dict[tuple[int, int], int] = {}  # the head at each span that was asked about
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children[word] if self.relations[child] in relations]
-
-    def marker(self, word: int) -> str:
-        """The preposition, subordinator or possessive ending of a phrase, or ""."""
-        return next(
-            (self.words[child] for child in self.children[word] if self.relations[child] in ("case", "mark")),
-            "",
-        )
 
     def ancestors(self, word: int) -> Iterator[int]:
         while (word := self.heads[word]) != ROOT:
@@ -85,22 +105,19 @@ class Tree:
 
     def phrase(self, word: int, depth: int = 3) -> list[int]:
         """A word and those below it, down to `depth`, without the clauses that stand on their own."""
-        found = [word]
-        for child in self.children[word] if depth else ():
-            if self.relations[child] not in ("advcl", "acl:relcl", "parataxis", "ccomp", "punct"):
-                is_second_clause = self.relations[child] == "conj" and self.is_verb(child)
-                found += [] if is_second_clause else self.phrase(child, depth - 1)
+        found, layer, parts = [word], [word], self._parts
+        while depth and (layer := [child for above in layer for child in parts[above]]):
+            found += layer
+            depth -= 1
         return found
 
-    def path(self, start: int, end: int) -> tuple[list[int], list[int]] | None:
-        """The words passed going up from `start` and then down to `end`, without the one at the top."""
-        up, down = [start, *self.ancestors(start)], [end, *self.ancestors(end)]
-        if up[-1] != down[-1]:
-            return None
-        while up and down and up[-1] == down[-1]:
-            up.pop()
-            down.pop()
-        return up, down[::-1]
+    @cached_property
+    def _parts(self) -> list[list[int]]:
+        is_part = [
+            relation not in _APART and not (relation == "conj" and tag.startswith("VB"))
+            for relation, tag in zip(self.relations, self.tags, strict=True)
+        ]
+        return [own and [child for child in own if is_part[child]] for own in self.children]
 
     @cached_property
     def content(self) -> list[str]:
@@ -133,12 +150,30 @@ def tree_of(document: Document) -> Tree:
     return document.analysis(Tree)
 
 
+def trees_of(documents: Sequence[Document]) -> list[Tree]:
+    return [tree_of(document) for document in documents]
+
+
 def located_head(mention: Mention) -> tuple[Tree, int]:
     """The tree, and the trigger's head in it. A trigger that no token overlaps takes the nearest token."""
-    document = mention.document
-    if not document.tokens:
-        raise EcorefError(f"it has a mention at {mention.begin}-{mention.end}, but no words")
-    position = syntax.head_position(mention)
-    return tree_of(document), min(
-        mention.positions.start, len(document.tokens) - 1
-    ) if position is None else position
+    tree, span = tree_of(mention.document), (mention.begin, mention.end)
+    if span not in tree.triggers:
+        if not tree.tokens:
+            raise EcorefError(f"it has a mention at {mention.begin}-{mention.end}, but no words")
+        position = syntax.head_position(mention)
+        tree.triggers[span] = (
+            min(mention.positions.start, len(tree.tokens) - 1) if position is None else position
+        )
+    return tree, tree.triggers[span]
+
+
+class Head(NamedTuple):
+    mention: Mention
+    tree: Tree
+    word: int
+
+
+def located_heads(documents: Sequence[Document]) -> list[Head]:
+    """Of all the mentions, in order."""
+    trees_of(documents)
+    return [Head(mention, *located_head(mention)) for document in documents for mention in document.mentions]

@@ -116,9 +116,9 @@ def head_features(tree: Tree, word: int) -> Row:
         "lemma+relation": f"{lemma} {relation}",
         "governor": f"{tag[:2]} {relation} {governor}",
         "governor category": f"{tag[:2]} {relation} {above['category']}",
-        "marker": f"{tag[:2]} {tree.marker(word)}",
+        "marker": f"{tag[:2]} {tree.markers[word]}",
         "dependents": [
-            f"{tag[:2]} {tree.relations[child]} {tree.marker(child)}" for child in tree.children[word]
+            f"{tag[:2]} {tree.relations[child]} {tree.markers[child]}" for child in tree.children[word]
         ],
         "before": f"{tag[:2]} {tree.word_at(word, -1)}",
         "after": f"{tag[:2]} {tree.word_at(word, 1)}",

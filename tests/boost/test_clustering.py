@@ -1,23 +1,24 @@
 from itertools import combinations
 from statistics import fmean
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ecoref
 from conftest import marked
 from ecoref_boost.candidates import candidate_pairs
-from ecoref_boost.clusterer import average_link
+from ecoref_boost.clusterer import AverageLink
 
 BASICS = ecoref.Pipeline.of("segmenter", "tagger", "lemmatizer")
 SIX = BASICS(marked("They {attacked}. " * 6)).mentions
 
 
 def clusters(mentions, table, threshold, **options):
-    def score(questions):
-        return [table.get((event.last.index, mention.index), 0.0) for event, mention in questions]
-
-    events = average_link(mentions, score, threshold, **options)
+    clusterer = AverageLink(**options)
+    candidates = clusterer.candidates(mentions)
+    probabilities = np.array([table.get(pair, 0.0) for pair in zip(*candidates, strict=True)])
+    events = clusterer.merge(mentions, candidates, probabilities, threshold)
     return sorted([mention.index for mention in event.mentions] for event in events)
 
 
@@ -54,12 +55,13 @@ def test_only_given_subtypes_keep_mentions_apart():
 
 def test_candidates_are_bounded_even_if_all_triggers_are_the_same():
     mentions = BASICS(marked("They {attacked}. " * 500)).mentions
-    assert len(list(candidate_pairs(mentions, near=15, alike=20, block=True))) <= 500 * 40
+    assert len(candidate_pairs(mentions, near=15, alike=20, block=True)[0]) <= 500 * 40
 
 
 def test_the_index_reaches_related_words_far_back():
     filler = "They {ate}. " * 30
     mentions = BASICS(marked(f"{filler}It {{exploded}}. {filler}The {{explosion}} was loud.")).mentions
-    earlier = {one for one, other in candidate_pairs(mentions, near=3, alike=5, block=True) if other == 61}
+    earlier, later = candidate_pairs(mentions, near=3, alike=5, block=True)
+    earlier = earlier[later == 61]
     assert 30 in earlier
     assert 20 not in earlier

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import ecoref
@@ -12,8 +13,8 @@ BASICS = ecoref.Pipeline.of("segmenter", "tagger", "lemmatizer")
 def row(name, text, *mentions):
     """The features of the last mention against the first."""
     document = BASICS(marked(text, *mentions))
-    features = ecoref.Registry().get("feature set", name)().prepare(document)
-    return features(ecoref.Event(document.mentions[:1]), document.mentions[-1])
+    features = ecoref.Registry().get("feature set", name)().prepare_columns([document])
+    return ecoref.Table(1, features(np.array([0]), np.array([len(document.mentions) - 1])))[0]
 
 
 @pytest.mark.parametrize(
@@ -101,9 +102,9 @@ def test_habits_learn_which_repeated_words_corefer():
     gold = BASICS(marked("He {said} it {fell}. She {said} it {fell}.", *events))
     document, habits = gold.without([ecoref.Layer.COREFERENCE]), Habits()
     habits.fit([ecoref.Example(document, gold)] * 3)
-    features, mentions = habits.prepare(document), document.mentions
-    said, fell = (features(ecoref.Event((mentions[i],)), mentions[i + 2]) for i in (0, 1))
-    assert said["repeats_of_this_word_corefer"] < 0 < fell["repeats_of_this_word_corefer"]
+    columns = habits.prepare_columns([document])(np.array([0, 1]), np.array([2, 3]))
+    said, fell = columns["repeats_of_this_word_corefer"]
+    assert said < 0 < fell
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
 """How often words corefer in the training data: two "said" rarely do, and "killed" and "death" often."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import Any
 
-from ecoref import Document, Event, Example, FeatureSet, Mention, Row
+import numpy as np
+from numpy.typing import NDArray
+
+from ecoref import ColumnFeatures, Document, Example, Places
 from ecoref_boost.words import meaning_of
+from ecoref_english.tree import located_head, located_heads
 
 _WINDOW = 40  # mentions: pairs further apart are not counted
 
@@ -30,24 +35,26 @@ class Habits:
             if counts[0] or counts[1] > 2 or key[0] != "&"
         }
 
-    def _lift(self, key: str, prior: float) -> float:
-        """The smoothed rate less the prior, so that an unknown word gets 0."""
-        linked, seen = self._counts.get(key, (0.0, 0.0))
-        return (linked + 2 * prior) / (seen + 2) - prior
+    def _lifts(self, keys: Iterable[str], prior: float) -> NDArray[np.float64]:
+        """The smoothed rates less the prior, so that an unknown word gets 0."""
+        counts = chain.from_iterable(map(self._counts.get, keys, repeat((0.0, 0.0))))
+        linked, seen = np.fromiter(counts, float).reshape(-1, 2).T
+        return np.asarray((linked + 2 * prior) / (seen + 2) - prior)
 
-    def prepare(self, document: Document) -> FeatureSet:
-        lemmas = [meaning_of(mention).lemma for mention in document.mentions]
-        with_itself = [self._lift(f"={lemma}", 0.6) for lemma in lemmas]
-        with_others = [self._lift(f"~{lemma}", 0.2) for lemma in lemmas]
+    def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
+        lemmas = np.array(
+            [meaning_of(tree, word).lemma for _, tree, word in located_heads(documents)], object
+        )
+        with_itself = self._lifts("=" + lemmas, 0.6)
+        with_others = self._lifts("~" + lemmas, 0.2)
 
-        def features(event: Event, mention: Mention) -> Row:
-            a, b = event.last.index, mention.index
-            if lemmas[a] == lemmas[b]:
-                return {"repeats_of_this_word_corefer": with_itself[b]}
+        def features(earlier: Places, later: Places) -> dict[str, Any]:
+            differ = lemmas[earlier] != lemmas[later]
             return {
-                "these_words_corefer": self._lift(_pair(lemmas[a], lemmas[b]), 0.02),
-                "_this_word_corefers": with_others[b],
-                "_the_earlier_word_corefers": with_others[a],
+                "repeats_of_this_word_corefer": ~differ * with_itself[later],
+                "these_words_corefer": differ * self._lifts(map(_pair, lemmas[earlier], lemmas[later]), 0.02),
+                "_this_word_corefers": differ * with_others[later],
+                "_the_earlier_word_corefers": differ * with_others[earlier],
             }
 
         return features
@@ -65,7 +72,7 @@ def _pair(one: str, other: str) -> str:
 
 def _observations(example: Example) -> Iterator[tuple[str, bool]]:
     twins = sorted(example.twins.items(), key=lambda item: item[0].index)
-    mentions = [(meaning_of(mention).lemma, twin.event or twin) for mention, twin in twins]
+    mentions = [(meaning_of(*located_head(mention)).lemma, twin.event or twin) for mention, twin in twins]
     lemmas_of: dict[object, set[str]] = {}
     for place, (lemma, event) in enumerate(mentions):
         lemmas_of.setdefault(event, set()).add(lemma)

@@ -1,16 +1,20 @@
 """What a trigger's own phrase says: "the attack", "another attack", "a 2007 attack"."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from ecoref import Document, Event, FeatureSet, Mention, Row
+from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.cues import CUES
-from ecoref_boost.features.comparing import agreement
-from ecoref_english.tree import ROOT, Tree, located_head
+from ecoref_boost.features.comparing import Facts, agreement, beyond, conflict
+from ecoref_english.tree import ROOT, Tree, located_heads
+
+_MODIFIERS = ("amod", "compound", "nummod", "advmod", "compound:prt")
 
 
 class _Phrase(NamedTuple):
     determiner: str | None
     number: frozenset[bool]
+    is_plural: bool
     modifiers: frozenset[str]
     contrasts: frozenset[str]
     ordinals: frozenset[str]
@@ -23,22 +27,22 @@ class _Phrase(NamedTuple):
 class Phrases:
     """Determiners, modifiers, number, and the trigger's place in its clause."""
 
-    def prepare(self, document: Document) -> FeatureSet:
-        phrases = [_phrase(*located_head(mention)) for mention in document.mentions]
+    def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
+        phrases = Facts([_phrase(tree, word) for _, tree, word in located_heads(documents)])
 
-        def features(event: Event, mention: Mention) -> Row:
-            a, b = phrases[event.last.index], phrases[mention.index]
+        def features(earlier: Places, later: Places) -> dict[str, Any]:
+            a, b = phrases[earlier], phrases[later]
             return {
                 "determiner": b.determiner,
                 "_earlier_determiner": a.determiner,
                 "same_number": agreement(a.number, b.number),
-                "_plural": True in b.number,
-                "_earlier_plural": True in a.number,
+                "_plural": b.is_plural,
+                "_earlier_plural": a.is_plural,
                 "same_modifiers": agreement(a.modifiers, b.modifiers),
-                "_new_modifiers": len(b.modifiers - a.modifiers),
-                "told_apart": agreement(a.ordinals, b.ordinals) == "no" or b.is_another > a.is_another,
-                "_earlier_is_another": bool(a.contrasts - b.contrasts),
-                "marked_as_another": bool(b.contrasts - a.contrasts),
+                "_new_modifiers": beyond(b.modifiers, a.modifiers),
+                "told_apart": conflict(a.ordinals, b.ordinals) | (b.is_another > a.is_another),
+                "_earlier_is_another": beyond(a.contrasts, b.contrasts) > 0,
+                "marked_as_another": beyond(b.contrasts, a.contrasts) > 0,
                 "same_governor": agreement(a.governor, b.governor),
                 "_relation": b.relation,
                 "_earlier_relation": a.relation,
@@ -50,21 +54,20 @@ class Phrases:
 
 
 def _phrase(tree: Tree, word: int) -> _Phrase:
-    is_noun, head = tree.is_noun(word), tree.heads[word]
-    own = frozenset(tree.words[child] for child in tree.dependents(word, "det", "amod"))
+    is_noun, head, lemmas = tree.is_noun(word), tree.heads[word], tree.lemmas
+    is_plural = is_noun and tree.tags[word].endswith("S")
+    own = [tree.words[child] for child in tree.dependents(word, "det", "amod")]
     return _Phrase(
         determiner(tree, word),
-        frozenset([tree.tags[word].endswith("S")] if is_noun else []),
-        frozenset(
-            tree.lemmas[child]
-            for child in tree.dependents(word, "amod", "compound", "nummod", "advmod", "compound:prt")
-        ),
-        frozenset(tree.lemmas[other] for other in tree.phrase(word, depth=2)) & CUES["contrast"],
-        own & CUES["ordinal"],
-        bool(own & CUES["another"]),
-        frozenset([] if head == ROOT else [tree.lemmas[head]]),
+        frozenset([is_plural] if is_noun else []),
+        is_plural,
+        frozenset([lemmas[child] for child in tree.dependents(word, *_MODIFIERS)]),
+        CUES["contrast"].intersection([lemmas[other] for other in tree.phrase(word, 2)]),
+        CUES["ordinal"].intersection(own),
+        not CUES["another"].isdisjoint(own),
+        frozenset([] if head == ROOT else [lemmas[head]]),
         tree.relations[word],
-        " ".join([tree.tags[word], *(tree.lemmas[child] for child in tree.dependents(word, "aux", "mark"))]),
+        " ".join([tree.tags[word], *[lemmas[child] for child in tree.dependents(word, "aux", "mark")]]),
     )
 
 

@@ -2,23 +2,44 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ecoref import Document, Event, FeatureSet, Mention, Row
+import numpy as np
+
+from ecoref import ColumnFeatures, Document, Places
+from ecoref_boost.features.comparing import Facts, conflict, shared
 from ecoref_english import wordnet
-from ecoref_english.tree import Tree, located_head, tree_of
-
-Vector = dict[str, float]
+from ecoref_english.tree import located_heads, tree_of
 
 _LEAD = 70  # words
 _RUN_UP = 25  # words before a sentence, which often name what it speaks of
 _MAIN_NAMES = 3
 
 
+class _Vector(NamedTuple):
+    """Of lemmas, each weighted by its rarity."""
+
+    lemmas: frozenset[str]
+    length: float
+
+
+class _Profile(NamedTuple):
+    """A report of one incident links more of its mentions than a survey of many does."""
+
+    share_of_verbs_marked: float  # where only chosen events are marked, more of them corefer
+    generic_share_of_the_document: float
+    unasserted_share_of_the_document: float
+    arguments_a_mention: float
+    words_a_trigger: float
+    times_in_the_document: int
+
+
 class _Sentence(NamedTuple):
-    words: Vector
-    passage: Vector
+    words: _Vector
+    passage: _Vector
     like_the_lead: float
     names: frozenset[str]
     main_names: int
@@ -28,65 +49,68 @@ class _Sentence(NamedTuple):
 class Topic:
     """Shared rare words and names, likeness to the lead, and what kind of document this is."""
 
-    def prepare(self, document: Document) -> FeatureSet:
-        tree, by_sentence, profile = tree_of(document), document.analysis(_sentences), _profile(document)
-        sentences = [by_sentence[tree.sentence_of[located_head(mention)[1]]] for mention in document.mentions]
-        rows: dict[tuple[int, int], Row] = {}  # many mentions share a sentence
+    def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
+        places: dict[tuple[Document, range], int] = {}
+        of_mention = [
+            places.setdefault((mention.document, tree.sentence_of[word]), len(places))
+            for mention, tree, word in located_heads(documents)
+        ]
+        by_document = {document: _profile(document) for document in documents if document.mentions}
+        sentences = Facts([document.analysis(_sentences)[sentence] for document, sentence in places])
+        profiles = Facts([by_document[document] for document, _ in places])
+        sentence_of = np.array(of_mention, np.intp)
 
-        def features(event: Event, mention: Mention) -> Row:
-            a, b = sentences[event.last.index], sentences[mention.index]
-            if (id(a), id(b)) not in rows:
-                rows[id(a), id(b)] = {
-                    "similar_sentences": _cosine(a.words, b.words),
-                    "similar_passages": _cosine(a.passage, b.passage),
-                    "_like_the_lead": b.like_the_lead,
-                    "_earlier_like_the_lead": a.like_the_lead,
-                    "both_like_the_lead": min(a.like_the_lead, b.like_the_lead),
-                    "names_in_both_sentences": len(a.names & b.names),
-                    "_different_names": bool(a.names and b.names) and a.names.isdisjoint(b.names),
-                    "_main_names": b.main_names,
-                    "_earlier_main_names": a.main_names,
-                    "_new_names": b.new_names,
-                    "_earlier_new_names": a.new_names,
-                    **profile,
-                }
-            return rows[id(a), id(b)]
+        def features(earlier: Places, later: Places) -> dict[str, Any]:
+            # Many mentions share a sentence, so each pair of sentences is compared once.
+            pairs, of_row = np.unique(
+                sentence_of[earlier] * len(places) + sentence_of[later], return_inverse=True
+            )
+            ones, others = np.divmod(pairs, len(places))
+            a, b = sentences[ones], sentences[others]
+            columns = {
+                "similar_sentences": np.fromiter(map(_cosine, a.words, b.words), float),
+                "similar_passages": np.fromiter(map(_cosine, a.passage, b.passage), float),
+                "_like_the_lead": b.like_the_lead,
+                "_earlier_like_the_lead": a.like_the_lead,
+                "both_like_the_lead": np.minimum(a.like_the_lead, b.like_the_lead),
+                "names_in_both_sentences": shared(a.names, b.names),
+                "_different_names": conflict(a.names, b.names),
+                "_main_names": b.main_names,
+                "_earlier_main_names": a.main_names,
+                "_new_names": b.new_names,
+                "_earlier_new_names": a.new_names,
+                **{f"_{name}": column for name, column in vars(profiles[others]).items()},
+            }
+            return {name: column[of_row] for name, column in columns.items()}
 
         return features
 
 
-def _profile(document: Document) -> Row:
-    """A report of one incident links more of its mentions than a survey of many does."""
-    mentions = document.mentions
-    if not mentions:
-        return {}
+def _profile(document: Document) -> _Profile:
+    mentions, tree = document.mentions, tree_of(document)
     times = {a.value or document.text[a.begin : a.end] for m in mentions for a in m.arguments if a.is_time}
-    tree = tree_of(document)
     marked = {position for mention in mentions for position in mention.positions}
     sentences = {tree.sentence_of[position] for position in marked}
-    verbs = [w for sentence in sentences for w in sentence if tree.is_verb(w) and tree.content[w]]
-    return {
-        # Where only chosen events are marked, more of them corefer than where all are.
-        "_share_of_verbs_marked": (sum(verb in marked for verb in verbs) + 1) / (len(verbs) + 2),
-        "_generic_share_of_the_document": fmean(mention.genericity == "GENERIC" for mention in mentions),
-        "_unasserted_share_of_the_document": fmean(mention.modality == "OTHER" for mention in mentions),
-        "_arguments_a_mention": fmean(len(mention.arguments) for mention in mentions),
-        "_words_a_trigger": fmean(len(mention.positions) for mention in mentions),
-        "_times_in_the_document": min(len(times), 10),
-    }
+    verbs = [w for sentence in sentences for w in sentence if tree.content[w] and tree.is_verb(w)]
+    return _Profile(
+        (len(marked.intersection(verbs)) + 1) / (len(verbs) + 2),
+        fmean([mention.genericity == "GENERIC" for mention in mentions]),
+        fmean([mention.modality == "OTHER" for mention in mentions]),
+        fmean([len(mention.arguments) for mention in mentions]),
+        fmean([len(mention.positions) for mention in mentions]),
+        min(len(times), 10),
+    )
 
 
 def _sentences(document: Document) -> dict[range, _Sentence]:
     tree = tree_of(document)
-    weights = {lemma: _rarity(lemma) for lemma in set(tree.content) - {""}}
-    is_name = [tag.startswith("NNP") for tag in tree.tags]
-    counts = Counter(word for word, named in zip(tree.words, is_name, strict=True) if named)
-    main = {name for name, _ in counts.most_common(_MAIN_NAMES)}
-    lead, seen, found = _vector(tree, 0, _LEAD, weights), set[str](), {}
+    named = [word if tag[:3] == "NNP" else "" for word, tag in zip(tree.words, tree.tags, strict=True)]
+    main = {name for name, _ in Counter(filter(None, named)).most_common(_MAIN_NAMES)}
+    lead, seen, found = _vector(tree.content[:_LEAD]), set[str](), {}
     for sentence in tree.sentences:
-        words = _vector(tree, sentence.start, sentence.stop, weights)
-        passage = _vector(tree, max(sentence.start - _RUN_UP, 0), sentence.stop, weights)
-        names = frozenset(tree.words[word] for word in sentence if is_name[word])
+        words = _vector(tree.content[sentence.start : sentence.stop])
+        passage = _vector(tree.content[max(sentence.start - _RUN_UP, 0) : sentence.stop])
+        names = frozenset(filter(None, named[sentence.start : sentence.stop]))
         found[sentence] = _Sentence(
             words, passage, _cosine(words, lead), names, len(names & main), len(names - seen)
         )
@@ -94,16 +118,21 @@ def _sentences(document: Document) -> dict[range, _Sentence]:
     return found
 
 
-def _rarity(lemma: str) -> float:
-    """Stands in for inverse document frequency, without a corpus."""
-    return math.log(2000 / (3 + min(sum(wordnet.frequency(lemma, pos) or 0 for pos in "nva"), 1000)))
+@lru_cache(maxsize=50_000)
+def _squared_rarity(lemma: str) -> float:
+    """Rarity stands in for inverse document frequency, without a corpus."""
+    return math.log(2000 / (3 + min(sum([wordnet.frequency(lemma, pos) or 0 for pos in "nva"]), 1000))) ** 2
 
 
-def _vector(tree: Tree, start: int, stop: int, weights: Vector) -> Vector:
-    vector = {lemma: weights[lemma] for lemma in tree.content[start:stop] if lemma}
-    length = math.hypot(*vector.values())
-    return {lemma: weight / length for lemma, weight in vector.items()}
+def _square(lemmas: frozenset[str]) -> float:
+    return math.fsum(map(_squared_rarity, lemmas))  # exact, so the order of a set does not matter
 
 
-def _cosine(one: Vector, other: Vector) -> float:
-    return sum(weight * other[lemma] for lemma, weight in one.items() if lemma in other)
+def _vector(content: list[str]) -> _Vector:
+    lemmas = frozenset(filter(None, content))
+    return _Vector(lemmas, math.sqrt(_square(lemmas)))
+
+
+def _cosine(one: _Vector, other: _Vector) -> float:
+    both = one.lemmas & other.lemmas
+    return _square(both) / (one.length * other.length) if both else 0.0

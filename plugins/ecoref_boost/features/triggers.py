@@ -1,21 +1,30 @@
 """How alike two triggers are."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ecoref import Document, Event, FeatureSet, Mention, Row
-from ecoref_boost.features.comparing import agreement, overlap
-from ecoref_boost.words import Meaning, meaning_of
+import numpy as np
+
+from ecoref import ColumnFeatures, Document, Mention, Places
+from ecoref_boost.features.comparing import Facts, agreement, meet, overlap
+from ecoref_boost.words import meaning_of
 from ecoref_english.event_types import ace_kind, coarse_class
-from ecoref_english.tree import located_head
+from ecoref_english.tree import Tree, located_heads
+
+_PARTS_OF_SPEECH = {"NN": "noun", "VB": "verb", "JJ": "adjective", "": "other"}
+_NUMBER_OF = {tag: number for number, tag in enumerate(_PARTS_OF_SPEECH)}
+_SEQUENCES = np.array(
+    [[f"{one} then {other}" for other in _PARTS_OF_SPEECH.values()] for one in _PARTS_OF_SPEECH.values()],
+    object,
+)
 
 
 class _Trigger(NamedTuple):
-    meaning: Meaning
     word: str
     lemmas: frozenset[str]
-    trigrams: frozenset[str]
-    part_of_speech: str
+    part_of_speech: int
     ace: frozenset[object]
+    subtype: str | None
     subtypes: frozenset[str]
     coarse: str
 
@@ -23,54 +32,47 @@ class _Trigger(NamedTuple):
 class Triggers:
     """Lemma, derivation and synonym matches between trigger heads, and their types."""
 
-    def prepare(self, document: Document) -> FeatureSet:
-        triggers = [_trigger(mention) for mention in document.mentions]
+    def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
+        heads = located_heads(documents)
+        triggers = Facts([_trigger(*head) for head in heads])
+        meanings = Facts([meaning_of(tree, word) for _, tree, word in heads])
 
-        def features(event: Event, mention: Mention) -> Row:
-            earlier = event.last
-            a, b = triggers[earlier.index], triggers[mention.index]
-            one, other = a.meaning, b.meaning
-            row: dict[str, Any] = {
-                "same_lemma": one.lemma == other.lemma,
+        def features(earlier: Places, later: Places) -> dict[str, Any]:
+            a, b, one, other = triggers[earlier], triggers[later], meanings[earlier], meanings[later]
+            differ = one.lemma != other.lemma
+            is_below = meet(one.senses, other.parents) | meet(one.parents, other.senses)
+            return {
+                "same_lemma": ~differ,
                 "_same_word": a.word == b.word,
                 "_shared_trigger_words": overlap(a.lemmas, b.lemmas),
                 "_commonness": other.commonness,
                 "_earlier_commonness": one.commonness,
                 "_class": b.coarse,
-                "_parts_of_speech": f"{a.part_of_speech} then {b.part_of_speech}",
+                "_parts_of_speech": _SEQUENCES[a.part_of_speech, b.part_of_speech],
                 "same_subtype": agreement(a.subtypes, b.subtypes),
-                "_subtype": mention.subtype,
-            }
-            if one.lemma == other.lemma:
-                return row
-            is_below = not (one.senses.isdisjoint(other.parents) and other.senses.isdisjoint(one.parents))
-            return row | {
-                "related_words": not one.family.isdisjoint(other.family),
-                "similar_spelling": overlap(a.trigrams, b.trigrams),
-                "synonyms": not one.first_senses.isdisjoint(other.first_senses),
-                "shared_senses": overlap(one.senses, other.senses),
-                "one_is_a_kind_of_the_other": is_below,
-                "similar_meaning": overlap(one.parents, other.parents),
-                "_shared_distant_hypernyms": overlap(one.grandparents, other.grandparents),
-                "same_WordNet_category": one.category == other.category,
-                "same_kind_of_event": agreement(a.ace, b.ace),
-                "_same_class": a.coarse == b.coarse,
+                "_subtype": b.subtype,
+                "related_words": differ & meet(one.family, other.family),
+                "similar_spelling": differ * overlap(one.trigrams, other.trigrams),
+                "synonyms": differ & meet(one.first_senses, other.first_senses),
+                "shared_senses": differ * overlap(one.senses, other.senses),
+                "one_is_a_kind_of_the_other": differ & is_below,
+                "similar_meaning": differ * overlap(one.parents, other.parents),
+                "_shared_distant_hypernyms": differ * overlap(one.grandparents, other.grandparents),
+                "same_WordNet_category": differ & (one.category == other.category),
+                "same_kind_of_event": agreement(a.ace, b.ace, where=differ),
+                "_same_class": differ & (a.coarse == b.coarse),
             }
 
         return features
 
 
-def _trigger(mention: Mention) -> _Trigger:
-    tree, word = located_head(mention)
-    meaning = meaning_of(mention)
-    spelling = f" {meaning.lemma[:30]} "
+def _trigger(mention: Mention, tree: Tree, word: int) -> _Trigger:
     return _Trigger(
-        meaning,
         tree.words[word],
-        frozenset(tree.content[p] or tree.lemmas[p] for p in mention.positions if tree.tags[p] != "DT"),
-        frozenset(spelling[i : i + 3] for i in range(len(spelling) - 2)),
-        {"NN": "noun", "VB": "verb", "JJ": "adjective"}.get(tree.tags[word][:2], "other"),
+        frozenset([tree.lemmas[p] for p in mention.positions if tree.tags[p] != "DT"]),
+        _NUMBER_OF.get(tree.tags[word][:2], -1),
         frozenset(filter(None, [ace_kind(tree, word)])),
+        mention.subtype,
         frozenset(filter(None, [mention.subtype])),
         coarse_class(tree, word),
     )

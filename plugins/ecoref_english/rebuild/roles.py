@@ -7,7 +7,7 @@ from ecoref_english import roles
 from ecoref_english.candidates import candidates
 from ecoref_english.rebuild.compact import compact_maxent
 from ecoref_english.rebuild.propbank import Sentence
-from ecoref_english.times import is_time_word
+from ecoref_english.times import time_words
 from ecoref_english.tree import Tree
 
 _OTHER = "other"  # manner, cause, extent and so on
@@ -25,6 +25,6 @@ def train_roles(propbank: Sequence[Sentence]) -> None:
                 role = gold.get(word, roles.NONE)
                 rows.append(row)
                 # PropBank's times include "again" and "often", which place nothing.
-                labels.append(roles.NONE if role == "ARGM-TMP" and not is_time_word(tree, word) else role)
+                labels.append(roles.NONE if role == "ARGM-TMP" and word not in time_words(tree) else role)
     with roles.MODEL.open("wb") as stream:
         save_data(compact_maxent(rows, labels, c=0.7, fewest=3), stream)
