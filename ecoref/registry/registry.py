@@ -135,6 +135,11 @@ class Registry:
                 raise EcorefError(f"{name}: there is no such {kind} file")
         return Path(self.get(kind, str(name)))
 
+    def source_of(self, plugin: object) -> Source:
+        """Where a plugin of this registry came from."""
+        module = PluginFile.read(plugin).module() if isinstance(plugin, str | PathLike) else plugin
+        return self._sources[str(self._manager.get_name(module))]
+
     def versions(self) -> dict[str, str]:
         """The version of each package that has a plugin, and the digest of each plugin file."""
         return {each.package or each.plugin: each.version for each in self._sources.values() if each.version}

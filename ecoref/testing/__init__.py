@@ -1,0 +1,84 @@
+"""Contract checks for plugins, and a corpus to try them on. A whole test suite can be:
+
+def test_the_contracts():
+    ecoref.testing.check(my_plugin)
+"""
+
+import tempfile
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ecoref.io.reading import Inputs, read
+from ecoref.messages import EcorefError, quiet
+from ecoref.registry.registry import Registry
+from ecoref.testing import coreference, formats, scoring, steps
+from ecoref.testing.corpus import sample_corpus
+from ecoref.testing.trial import Bench, Broken, Check, Trial, expect
+
+__all__ = ["CHECKS", "check", "sample_corpus"]
+
+CHECKS: dict[str, tuple[Check, ...]] = {
+    **formats.CHECKS,
+    **steps.CHECKS,
+    **coreference.CHECKS,
+    **scoring.CHECKS,
+}
+
+
+def check(
+    plugin: object,
+    *,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+    samples: Mapping[str, Iterable[str | PathLike[str]]] | None = None,
+    corpus: Inputs | None = None,
+) -> list[str]:
+    """Check every component of a plugin, which is a module or the path of a Python file, and name them.
+
+    Raises one AssertionError with every broken rule. By a component's name, `options` has the options to
+    build it with, and `samples` has files for a reader. `corpus` takes the place of `sample_corpus`.
+    """
+    __tracebackhide__ = True  # pytest then shows the message alone
+    registry = Registry(plugin)
+    source = registry.source_of(plugin)
+    entries = [entry for entry in registry.entries() if entry.source == source]
+    if source in registry.failures or not entries:
+        raise AssertionError(registry.failures.get(source, f"{source.plugin} announces no component"))
+    with tempfile.TemporaryDirectory() as folder, quiet():
+        documents = list(read(corpus, registry=registry)) if corpus else sample_corpus(9)
+        bench = Bench(plugin, registry, documents, options or {}, samples or {}, Path(folder))
+        failures = [failure for entry in entries for failure in _failures(Trial(entry, bench))]
+    if failures:
+        raise AssertionError("\n".join([f"{source.plugin} breaks its contracts:", *failures]))
+    return [f"{entry.kind} {entry.name}" for entry in entries]
+
+
+def _is_described(trial: Trial) -> None:
+    """It has a docstring, whose first line `ecoref plugins` shows."""
+    expect(trial.entry.description, "it has none")
+
+
+def _failures(trial: Trial) -> Iterator[str]:
+    seen = set()
+    for rule in (*CHECKS[trial.entry.kind], _is_described):
+        try:
+            rule(trial)
+        except Exception as error:
+            if (finding := _finding(error)) not in seen:  # one fault often trips several checks
+                seen.add(finding)
+                yield f"- the {trial.entry.kind} '{trial.entry.name}'\n  rule:  {rule.__doc__}\n  found: {finding}"
+
+
+def _finding(error: BaseException) -> str:
+    """What went wrong, and for a crash, the line of the plugin that led to it."""
+    text = str(error) if isinstance(error, Broken | EcorefError) else f"{type(error).__name__}: {error}"
+    while error.__cause__:
+        error = error.__cause__
+    core = Path(__file__).parents[1]
+    frames = [at for at in traceback.extract_tb(error.__traceback__) if core not in Path(at.filename).parents]
+    if not frames or isinstance(error, Broken | EcorefError):
+        return text
+    last = [at for at in frames if at.filename == frames[0].filename][-1]  # the others are its libraries'
+    return f"{text} ({Path(last.filename).name}, line {last.lineno})"
