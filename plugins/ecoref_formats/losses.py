@@ -1,14 +1,17 @@
 """Saying what a format could not hold: once in a run, with counts, and only what the documents had."""
 
+import json
 import logging
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVarTuple
 
 from ecoref import ATTRIBUTES, Argument, Binding, Document, Layer, Mention, listing, log
 from ecoref import structures as fs
+
+Parts = TypeVarTuple("Parts")
 
 # What any run of `annotate` makes again. Losing only these is worth a note, and no warning.
 GRAMMAR = ("sentences", "tokens", "tags", "lemmas")
@@ -39,14 +42,19 @@ class Losses:
 
     def watch(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents. The report follows when the writer asks for one after the last."""
-        for document in documents:
-            found = _contents(document)
-            if FIELDS not in self._holds:
-                found.update(_fields(document))
-            self.counts.update({what: count for what, count in found.items() if what not in self._holds})
-            if FOREIGN not in self._holds:
-                self.counts.update(_foreign(document, self._holds))
-            yield document
+        return (document for (document,) in self.summed((each, self.of(each)) for each in documents))
+
+    def of(self, document: Document) -> str:
+        """What one document loses, in a form that a worker can send and a journal can keep."""
+        found = _contents(document) | ({} if FIELDS in self._holds else _fields(document))
+        found |= {} if FOREIGN in self._holds else _foreign(document, self._holds)
+        return json.dumps({what: int(count) for what, count in found.items() if what not in self._holds})
+
+    def summed(self, encoded: Iterable[tuple[*Parts, str]]) -> Iterator[tuple[*Parts]]:
+        """Like `watch`, for tuples that end in the result of `of`. They come back without it."""
+        for each in encoded:
+            self.counts.update(json.loads(each[-1]))
+            yield each[:-1]
         if lost := [what for what, count in self.counts.items() if count]:
             routine = {*GRAMMAR, *PROBABILITIES}
             lost.sort(key=routine.__contains__)
@@ -84,7 +92,8 @@ def _contents(document: Document) -> dict[str, int]:
 def _fields(document: Document) -> Counter[str]:
     items: list[Document | Mention | Argument] = [document, *document.mentions]
     items += [argument for mention in document.mentions for argument in mention.arguments]
-    return Counter(f"the field {key!r}" for item in items for key in item.extra or ())
+    fields = (pair for item in items for pair in (item.extra or {}).items())
+    return Counter(f"the field {key!r}" for key, value in fields if value is not None)
 
 
 def _foreign(document: Document, holds: frozenset[str]) -> Counter[str]:

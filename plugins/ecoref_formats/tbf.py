@@ -135,7 +135,7 @@ def _spans(block: _Block, file: File) -> tuple[str, list[Pieces]]:
     words, places = _tokens(table) if table else ([], {})
     if source:
         with located(source.path.name):
-            text = source.text()
+            text = source.text(is_document=True)
     else:
         text, _, tokens = join_words([words])
         places = {id: Span(token.begin, token.end) for id, token in zip(places, tokens, strict=True)}

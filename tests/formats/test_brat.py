@@ -148,8 +148,11 @@ def test_a_corpus_with_no_event_lines_is_read_and_written_through_a_map(brat, tm
     assert set(written(more, tmp_path)) - set(ann.splitlines()) == {"T4\tEV 72 76\triot", "*\tSame T4 T2"}
 
 
-def test_an_empty_file_is_a_text_to_annotate(brat):
-    assert not brat("").has(ecoref.Layer.MENTIONS)
+def test_a_text_with_no_annotations_is_yet_to_be_annotated(put, tmp_path):
+    for name, content in {"a.txt": TEXT, "a.ann": ANN, "b.txt": TEXT, "b.ann": "", "c.txt": TEXT}.items():
+        put(name, content)
+    found = [(each.id, each.has(ecoref.Layer.MENTIONS)) for each in ecoref.read(tmp_path)]
+    assert found == [("a", True), ("b", False), ("c", False)]
 
 
 @pytest.mark.parametrize(

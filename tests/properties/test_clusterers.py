@@ -3,16 +3,30 @@
 import random
 from statistics import mean
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecoref
-from ecoref import Document, Mention, Token
+from ecoref import Document, Event, Mention, Token
 
 CLUSTERERS = ecoref.Registry().all("clusterer")
-pytestmark = pytest.mark.parametrize("cluster", CLUSTERERS.values(), ids=CLUSTERERS)
 thresholds = st.floats(0.01, 0.99)
+
+
+@pytest.fixture(params=CLUSTERERS, scope="module")
+def cluster(request):
+    """A clusterer of either shape, as a function of mentions, score and threshold."""
+    found = CLUSTERERS[request.param]
+    clusterer = found() if isinstance(found, type) else found
+
+    def in_two_steps(mentions, score, threshold):
+        pairs = clusterer.candidates(mentions)
+        questions = [(Event((mentions[a],)), mentions[b]) for a, b in zip(*pairs, strict=True)]
+        return clusterer.merge(mentions, pairs, np.array(score(questions), float), threshold)
+
+    return clusterer if callable(clusterer) else in_two_steps
 
 
 @st.composite

@@ -22,6 +22,8 @@ _NOT_WHOLE = (".txt", ".a1", ".a2")  # the text itself, and the two halves of a 
 class BratReader:
     """brat standoff: an .ann file, with its text in the .txt file beside it."""
 
+    mixes = True  # to brat, a text with no .ann file is a document too
+
     def accepts(self, file: File) -> bool:
         suffix = file.path.suffix.lower()
         if suffix == ".ann":
@@ -32,11 +34,11 @@ class BratReader:
         if not (source := _text_of(file)) or source.path == file.path:
             raise EcorefError(f"name the .ann file, with its text, {file.path.stem}.txt, in the same folder")
         with located(source.path.name):
-            text = source.text()
+            text = source.text(is_document=True)
         configuration = file.nearby(CONFIGURATION, len(file.folders))
         declared = re.findall(r"^(\w+)\s+Arg:[^,\n]*$", configuration.text(), re.M) if configuration else []
         annotations = _Annotations(parse(file.lines()), text, declared)
-        yield annotations.document("/".join((*file.folders, file.path.stem)), file.options.layers)
+        yield annotations.document("/".join(file.names), file.options.layers)
 
 
 def _text_of(file: File) -> File | None:

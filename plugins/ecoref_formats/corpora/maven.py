@@ -1,13 +1,14 @@
 """MAVEN-ERE (Wang et al., 2022): JSON Lines with a document's words, events and relations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
-from typing import Any
 
 import msgspec
 
 from ecoref import Document, EcorefError, File, Layer, Mention, Span, Token
+from ecoref_formats.jsonl import JsonlReader
 from ecoref_formats.tokenized import join_words
 
 _WORDS = re.compile(r'"tokens"\s*:\s*\[\s*\[|"sentences"\s*:\s*\[\s*"')
@@ -37,29 +38,30 @@ class _Record(msgspec.Struct):
     times: list[_Mention] = msgspec.field(default_factory=list, name="TIMEX")
 
 
-class MavenReader:
+class MavenReader(JsonlReader):
     """MAVEN-ERE. Its times and its temporal, causal and subevent relations pass on to JSON Lines."""
+
+    mixes = False
 
     def accepts(self, file: File) -> bool:
         if not (file.head.startswith("{") and _WORDS.search(file.head)):
             return False
-        first = next(line for line in file.lines() if line.strip())
-        return bool(_EVENTS.search(first)) and not _TEXT.search(first)
+        first = next((line for line in file.lines_or_errors() if str(line).strip()), "")
+        return bool(_EVENTS.search(str(first))) and not _TEXT.search(str(first))
 
-    def read(self, file: File) -> Iterator[Document | EcorefError]:
-        split = _SPLITS.get(re.split(r"[^a-z]", file.path.name.lower())[0])
-        for number, line in enumerate(file.lines(), 1):
-            if line.strip():
-                try:
-                    yield _document(msgspec.json.decode(line), split, f"line {number}")
-                except (msgspec.ValidationError, EcorefError) as error:
-                    yield EcorefError(f"line {number}: {error}")
-                except (msgspec.DecodeError, RecursionError) as error:
-                    yield EcorefError(f"line {number}: it is cut off, or is not one JSON object: {error}")
+    def pieces(self, file: File) -> Iterator[tuple[str, str, Callable[[str], Document]] | EcorefError]:
+        parse = partial(_document, split=_SPLITS.get(re.split(r"[^a-z]", file.path.name.lower())[0]))
+        return (
+            each if isinstance(each, EcorefError) else (*each[:2], parse) for each in super().pieces(file)
+        )
 
 
-def _document(raw: Any, split: str | None, source: str) -> Document:
-    record = msgspec.convert(raw, _Record, strict=False)
+def _document(line: str, split: str | None) -> Document:
+    try:
+        raw = msgspec.json.decode(line)
+        record = msgspec.convert(raw, _Record, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise EcorefError(f"it is cut off, or is not a MAVEN-ERE document: {error}") from error
     text, sentences, tokens = join_words(filter(None, record.tokens))
     starts = [0, *accumulate(map(len, record.tokens))]
 
@@ -92,6 +94,5 @@ def _document(raw: Any, split: str | None, source: str) -> Document:
         complete=frozenset({Layer.MENTIONS} if is_annotated else ()),
         language="en",
         split=split,
-        source=source,
         extra=extra or None,
     )
