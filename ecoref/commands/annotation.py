@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from operator import is_
 from typing import Any, NamedTuple, TypeVar
 
 from ecoref.io.output import encode
@@ -47,11 +46,19 @@ class Annotation:
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        return only_steps(self.model.pipeline, self.steps)
+        """Raises for what would be wrong with every document."""
+        pipeline = only_steps(self.model.pipeline, self.steps)
+        pipeline.redoable(self.redo)
+        return pipeline
 
     @cached_property
     def writer(self) -> Component:
-        return Component.build(self.registry, "writer", self.writer_spec)
+        """A writer that has the option `stage` is told whether the model has steps after these."""
+        spec = dict(self.writer_spec)
+        if spec.get("stage") == "auto":
+            is_last = not self.steps or self.pipeline.steps[-1] is self.model.pipeline.steps[-1]
+            spec["stage"] = "no" if is_last else "yes"
+        return Component.build(self.registry, "writer", spec)
 
     @property
     def settings(self) -> tuple[bytes, str]:
@@ -60,13 +67,6 @@ class Annotation:
         return self.model.data, repr(
             (sorted(self.steps), self.redo, self.extend_links, self.writer_spec, code)
         )
-
-    def check(self) -> None:
-        """Raise for what would be wrong with every document, and tell a writer whether steps will follow."""
-        self.pipeline.redoable(self.redo)
-        if self.writer_spec.get("stage") == "auto":
-            last = [pipeline.steps[-1:] for pipeline in (self.pipeline, self.model.pipeline)]
-            self.writer_spec["stage"] = "no" if all(map(is_, *last)) else "yes"
 
     def __call__(self, batch: Sequence[Work]) -> list[Done | EcorefError]:
         pipeline = self.pipeline

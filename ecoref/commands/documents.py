@@ -77,7 +77,8 @@ def annotate(
         writer = writer_for(out, to_format, registry)
         spec = {"name": writer.name, **writer.options}
         job = Annotation(packed(model, registry), step_names(steps), redo, extend_links, spec, registry)
-        job.check()
+        if jobs == 1 and not scheduler:
+            _ = job.pipeline  # a fault in it shows before any input is read; workers load their own
         journal = None
         if encodes(writer) and not out.is_stream and not isinstance(model, Pipeline):
             journal = Journal(out, key_of(job.settings, repr(sorted(reading.items()))), resume)
@@ -91,7 +92,7 @@ def annotate(
         )
         results = in_batches(job, with_pauses(items) if is_piped else items, journal, jobs, scheduler)
         with closing(results):
-            write_encoded(job.writer, _encoded(report.sift(results, out), changes), out)
+            write_encoded(writer, _encoded(report.sift(results, out), changes), out)
     for change, documents in changes.items():
         log.info("%d document%s: %s", documents, "s" * (documents != 1), change)
     return report

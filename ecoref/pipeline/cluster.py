@@ -32,9 +32,12 @@ class _Delivery(WorkerPlugin):  # type: ignore[misc]
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    """joblib's own would wait for ever on a task that Dask gives up, such as one that kills its workers."""
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        """joblib would take a cluster of one worker as a reason to work in this process."""
+        return max(2, int(super().effective_n_jobs(n_jobs)))
 
     def submit(self, func: Any, callback: Any = None) -> Any:
+        """joblib would wait for ever on a task that Dask gives up, such as one that kills its workers."""
         future: Future[Any] = super().submit(func, callback)
         future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
         return future

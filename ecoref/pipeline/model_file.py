@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Annotated, Any
@@ -33,7 +33,7 @@ def save_model(pipeline: Pipeline, stream: IO[bytes]) -> None:
         ],
         "corpora": [sorted(digests) for digests in corpora],
     }
-    save_data(manifest, stream)
+    save_data({**manifest, "arrays": list(_arrays(manifest["steps"]))}, stream)
 
 
 def load_model(path: Path, registry: Registry) -> Pipeline:
@@ -85,6 +85,7 @@ class _Manifest(msgspec.Struct):
     provenance: dict[str, Any]
     steps: list[_Step]
     corpora: list[frozenset[str]]
+    arrays: list[str] | None = None
 
 
 def _restore(data: bytes, registry: Registry) -> Pipeline:
@@ -96,6 +97,8 @@ def _restore(data: bytes, registry: Registry) -> Pipeline:
                 "Upgrade ecoref"
             )
         manifest = msgspec.convert(found, _Manifest)
+        if manifest.arrays not in (None, list(_arrays(found["steps"]))):
+            raise ValueError("an array has another shape or type than it was saved with")
         steps = [
             Step(Component.restore(registry, "annotator", saved), manifest.corpora[step.taught_by])
             for step, saved in zip(manifest.steps, found["steps"], strict=True)
@@ -105,6 +108,17 @@ def _restore(data: bytes, registry: Registry) -> Pipeline:
     except Exception as error:  # zipfile, its codecs, json and NumPy each have errors of their own
         raise EcorefError(f"it is damaged, or is not an ecoref model ({error})") from error
     return Pipeline(steps, manifest.language, manifest.given, manifest.provenance)
+
+
+def _arrays(value: Any) -> Iterator[str]:
+    """The type and shape of each array. A step that got another might give wrong answers and no error."""
+    import numpy as np
+
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, dict | list | tuple):
+            yield from _arrays(inner)
+        elif isinstance(inner, np.ndarray):
+            yield f"{inner.dtype.name} {inner.shape}"
 
 
 def _check_size(size: int) -> None:

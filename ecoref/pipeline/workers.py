@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-from ecoref.messages import log
+from ecoref.messages import blaming, log
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,11 +43,15 @@ def run_all(
     # It gets them in short, overlapping rounds instead, so that a slow reader of the output holds it back.
     name, stream = os.urandom(8).hex(), iter(inputs)
     rounds = deque[Any]()
-    with _backend(name, job, jobs, scheduler) as settings, _closing(rounds):
+    with (
+        blaming("sharing the work", but=OSError),
+        _backend(name, job, jobs, scheduler) as settings,
+        _closing(rounds),
+    ):
         is_over = False
         while not is_over:
             with parallel_config(**settings()):
-                width = max(1, effective_n_jobs(None))
+                width = effective_n_jobs(None)
                 taken: list[T | None] = []
                 for each in islice(stream, width):
                     taken.append(each)

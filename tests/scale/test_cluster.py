@@ -1,0 +1,72 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+
+import pytest
+
+import ecoref
+
+pytest.importorskip("distributed")
+
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(start, wait_until, tmp_path, monkeypatch):
+    """The scheduler's process and address. The workers have a folder of their own, and none is restarted."""
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+    (home := tmp_path / "cluster").mkdir()
+    card = home / "scheduler.json"
+    scheduler = start(
+        "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", card, cwd=home, **QUIET
+    )
+    for _ in range(2):
+        options = ["--scheduler-file", card, "--nthreads", 1, "--no-nanny", "--local-directory", home]
+        start("dask", "worker", *LOOPBACK, *options, cwd=home, **QUIET)
+    wait_until(lambda: card.exists() and card.read_text().endswith("}"))
+    return scheduler, json.loads(card.read_text())["address"]
+
+
+def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(cli, start, cluster, probe, toy_file, tmp_path):
+    scheduler, address = cluster
+
+    study = ["experiment", toy_file, "--recipe", "paper", "--given", "mentions,arguments", "--no-ablation"]
+    study += ["--folds", 2, "--repeats", 1, "-o"]
+    cli(*study, tmp_path / "here", "--jobs", 1)
+    cli(*study, tmp_path / "there", "--scheduler", address)
+    assert (tmp_path / "there/results.json").read_text() == (tmp_path / "here/results.json").read_text()
+
+    # The model and the plugin are named by relative paths, which mean nothing where the workers are.
+    corpus = probe.corpus(*"abcdef", "wait", *"ghijklmnopqrs")
+    command = ["annotate", corpus, "--plugin", "probe.py", "--model", "model", "--scheduler", address, "-o"]
+    run = start("ecoref", *command, tmp_path / "out.jsonl", cwd=probe.folder)
+    os.kill(probe.reaches("d6"), signal.SIGKILL)
+    probe.go()
+    messages = run.communicate(timeout=120)[1]
+    assert run.returncode == 0, messages
+    assert [document.id for document in ecoref.read(tmp_path / "out.jsonl")] == [f"d{n}" for n in range(20)]
+    assert probe.calls.count("d6") == 2
+    assert len(probe.loads) == len(set(probe.loads)) == 2
+
+    (probe.folder / "go").unlink(), probe.forget()
+    run = start("ecoref", *command, tmp_path / "lost.jsonl", cwd=probe.folder)
+    probe.reaches("d6")
+    scheduler.kill()
+    messages = run.communicate(timeout=120)[1]
+    assert (run.returncode, (tmp_path / "lost.jsonl").exists()) == (1, False)
+    assert "the connection to the scheduler was lost" in messages
+    assert "Traceback" not in messages
+
+
+def test_an_address_where_no_scheduler_is(cli, probe, monkeypatch):
+    monkeypatch.setattr("ecoref.pipeline.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{held.getsockname()[1]}"
+        result = cli("annotate", probe.corpus("a"), *probe.options, "--scheduler", address, status=1)
+    assert f"{address}: no Dask scheduler answers there" in result.stderr
