@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, SupportsFloat
 
+from ecoref.coref.clustering import unchecked_clusterings
 from ecoref.messages import located
 from ecoref.pipeline.pipeline import Pipeline, Step
 from ecoref.registry.component import Component
@@ -95,9 +96,10 @@ class _Probe:
     def rows(self, coref: Component, documents: Sequence[Document], singly: bool = False) -> Rows:
         self._found, self._singly = {}, singly
         self._rows.clear()
-        for document in documents:
-            with located(document.id):
-                Pipeline([Step(coref)])(document)
+        pipeline = Pipeline([Step(coref)])
+        for batch in [[document] for document in documents] if singly else [documents]:
+            with located(", ".join(document.id for document in batch)):
+                pipeline.run_batch([pipeline.prepare(document) for document in batch])
         return self._found
 
 
@@ -136,9 +138,9 @@ def gives_features(trial: Trial) -> None:
 def takes_odd_pairs(trial: Trial) -> None:
     """It works on odd documents, and where mentions lack any layer that it does not list in `requires`."""
     probe = trial.once(_Probe)
-    _expect_values(
-        probe.rows(probe.trained, [e.document for e in trial.bench.examples(probe.trained, odd=True)])
-    )
+    odd = [example.document for example in trial.bench.examples(probe.trained, odd=True)]
+    for documents in (*([document] for document in odd), odd):  # alone first, so that a message names one
+        _expect_values(probe.rows(probe.trained, documents))
 
 
 def ignores_other_pairs(trial: Trial) -> None:
@@ -239,15 +241,14 @@ def explains_by_feature(trial: Trial) -> None:
 
 def _clusters(trial: Trial, document: Document, answer: Any) -> list[list[int]]:
     """Each event as the places of its mentions. The clusterer sees no gold chain."""
-    mentions = document.without([Layer.COREFERENCE]).mentions
 
     def score(questions: Sequence[Question]) -> list[float]:
         for event, mention in questions:
             expect(mention not in event.mentions, f"{document.id}: it asked if a mention is in its own event")
         return [answer(event.last.index, mention.index) for event, mention in questions]
 
-    events = trial.build().instance(mentions, score, 0.5)
-    return [[mention.index for mention in event.mentions] for event in events]
+    [cluster] = unchecked_clusterings(trial.build(), [document.without([Layer.COREFERENCE])], score)
+    return [[mention.index for mention in event.mentions] for event in cluster(0.5)]
 
 
 def _noise(one: int, other: int) -> float:

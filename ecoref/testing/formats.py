@@ -69,7 +69,9 @@ def leaves_other_files(trial: Trial) -> None:
     """It does not accept other formats' files or junk, unless it has `fallback_for`; and it never crashes on them."""
     bench, name = trial.bench, trial.entry.name
     reader, junk = trial.build().instance, bench.new_folder()
-    expect(hasattr(reader, "read") or hasattr(reader, "read_folder"), "it has no method `read`")
+    expect(
+        any(hasattr(reader, each) for each in ("read", "pieces", "read_folder")), "it has no method `read`"
+    )
     for file, content in _JUNK.items():
         (junk / file).write_bytes(content)
     folders = {"junk": junk}

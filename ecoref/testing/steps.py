@@ -103,6 +103,16 @@ def annotates_repeatably(trial: Trial) -> None:
             )
 
 
+def ignores_its_batch(trial: Trial) -> None:
+    """If it has `process_batch`, that gives each document as `process` would."""
+    annotator = trial.once(_trained)
+    odd = [example.document for example in trial.bench.examples(annotator, odd=True)]
+    pipeline, documents = Pipeline([Step(annotator)]), [*odd, *trial.once(_inputs)]
+    results = pipeline.run_batch([pipeline.prepare(document) for document in documents])
+    for document, result in zip(documents, results, strict=True):
+        expect(result.to_xmi() == _run(annotator, document).to_xmi(), f"{document.id} differs in a batch")
+
+
 def is_a_recipe(trial: Trial) -> None:
     """Its steps and options exist, and each step's needs are met by earlier steps or by given event layers."""
     registry = trial.bench.registry
@@ -134,7 +144,13 @@ def is_a_command(trial: Trial) -> None:
 
 
 CHECKS: dict[str, tuple[Check, ...]] = {
-    "annotator": (declares_its_layers, provides_and_keeps, takes_odd_documents, annotates_repeatably),
+    "annotator": (
+        declares_its_layers,
+        provides_and_keeps,
+        takes_odd_documents,
+        annotates_repeatably,
+        ignores_its_batch,
+    ),
     "recipe": (is_a_recipe,),
     "model": (is_a_model,),
     "type system": (is_a_type_system,),

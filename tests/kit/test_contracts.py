@@ -111,6 +111,10 @@ FAULTS = {
         but(Annotator, process=lambda _, d: replace(d, group=str(next(TICKS)))),
         "came out differently",
     ),
+    steps.ignores_its_batch: (
+        but(Annotator, process_batch=lambda _, batch: batch[::-1]),
+        "differs in a batch",
+    ),
     steps.is_a_recipe: ('steps = [{ name = "tagger" }]', "'tagger' needs sentences, tokens"),
     steps.is_a_model: ("not a ZIP", "damaged"),
     steps.is_a_type_system: (TYPES.replace("uima.tcas.Annotation", "x.Absent"), "x.Absent"),
