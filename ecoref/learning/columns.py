@@ -2,11 +2,9 @@
 predicting with it does not wait a second for scikit-learn to load."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
-
-from ecoref.registry.protocols import Row
 
 _SEVERAL = (list, tuple)
 _NUMBERS = frozenset({bool, int, float})
@@ -33,7 +31,9 @@ class Columns:
             self._numbers[feature] = column
         return column
 
-    def encode(self, rows: Iterable[Row], grow: bool = False) -> tuple[list[float], list[int], list[int]]:
+    def encode(
+        self, rows: Iterable[Mapping[str, Any]], grow: bool = False
+    ) -> tuple[list[float], list[int], list[int]]:
         """The values, columns and row starts of a CSR matrix. Unknown features are new columns with `grow`."""
         values: list[Any] = []
         columns: list[int] = []
@@ -44,28 +44,31 @@ class Columns:
                 # Every feature of every pair passes here, so known numbers and categories go first.
                 if not value:
                     continue
-                if type(value) is str:
+                kind = type(value)
+                if kind is str:
                     column, number = places[feature].get(value), _ONE
+                elif kind in _NUMBERS:
+                    column, number = numbers.get(feature), value
                 else:
-                    column, number = numbers.get(feature) if type(value) in _NUMBERS else None, value
-                if column is None and (grow or type(value) is not str):
-                    for column, number in self._unusual(feature, value, grow):
-                        columns.append(column)
-                        values.append(number)
-                elif column is not None:
+                    column = None
+                if column is not None:
                     columns.append(column)
                     values.append(number)
+                elif grow or not (kind is str or kind in _NUMBERS):
+                    self._unusual(feature, value, grow, columns, values)
             starts.append(len(columns))
         return values, columns, starts
 
-    def _unusual(self, feature: str, value: Any, grow: bool) -> Iterator[tuple[int, Any]]:
-        """The columns of a list, of a NumPy value, or of something not seen before."""
+    def _unusual(self, feature: str, value: Any, grow: bool, columns: list[int], values: list[Any]) -> None:
+        """Append the columns of a list, of a NumPy value, or of something not seen before."""
+        places = self._places[feature]
         for category in value if isinstance(value, _SEVERAL) else [value if isinstance(value, str) else None]:
-            column = self._places[feature].get(category)
+            column = places.get(category)
             if column is None and grow:
                 column = self._add(feature, category)
             if column is not None:
-                yield column, value if category is None else _ONE
+                columns.append(column)
+                values.append(value if category is None else _ONE)
 
     def of(self, feature: str) -> Mapping[str | None, int]:
         """A feature's columns, by category. That of a number or Boolean is under None."""

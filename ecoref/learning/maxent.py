@@ -22,16 +22,19 @@ class MaxEnt:
 
     def fit(self, rows: Sequence[Row], labels: Sequence[Any]) -> None:
         from scipy.sparse import csr_matrix
+
+        self.columns = Columns()
+        values, columns, starts = self.columns.encode(rows, grow=True)
+        cells = np.fromiter(values, np.float64), np.fromiter(columns, np.int32), starts
+        self.fit_matrix(csr_matrix(cells, (len(rows), len(self.columns))), labels)
+
+    def fit_matrix(self, matrix: Any, labels: Sequence[Any]) -> None:
+        """Find `classes` and `weights` for rows that are numbers already."""
         from sklearn.linear_model import LogisticRegression
 
-        self.classes, self.columns = sorted(set(labels)), Columns()
-        values, columns, starts = self.columns.encode(rows, grow=True)
-        weights = np.zeros((len(self.columns) + 1, len(self.classes)), np.float32)
-        if len(self.classes) > 1 and len(self.columns):
-            matrix = csr_matrix(
-                (np.fromiter(values, np.float64), np.fromiter(columns, np.int32), starts),
-                (len(rows), len(self.columns)),
-            )
+        self.classes = sorted(set(labels))
+        weights = np.zeros((matrix.shape[1] + 1, len(self.classes)), np.float32)
+        if len(self.classes) > 1 and matrix.shape[1]:
             model = LogisticRegression(C=self.c, max_iter=1000).fit(matrix, labels)
             # With two classes there is one set of weights, for the second.
             weights[:, -len(model.coef_) :] = np.vstack([model.coef_.T, model.intercept_])
@@ -47,13 +50,19 @@ class MaxEnt:
         sums = np.add.reduceat(terms, starts)[:-1]
         if len(set(starts)) < len(starts):
             sums[np.diff(starts) == 0] = 0  # reduceat gives an empty row its successor's first term
-        odds = np.exp((logits := sums + self.weights[-1]) - logits.max(axis=1, keepdims=True))
+        return self.softmax(sums + self.weights[-1])
+
+    @staticmethod
+    def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def predict(self, rows: Sequence[Row]) -> Iterator[tuple[Any, float]]:
         """The likeliest class of each row, and its probability."""
-        for row in self.probabilities(rows).tolist():
-            yield self.classes[row.index(max(row))], max(row)
+        table = self.probabilities(rows)
+        return zip(
+            map(self.classes.__getitem__, table.argmax(axis=1)), table.max(axis=1).tolist(), strict=True
+        )
 
     def get_state(self) -> dict[str, Any]:
         return {"classes": self.classes, "columns": self.columns.get_state(), "weights": self.weights}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ecoref.view.document import Document
 from ecoref.view.mention import Event, Mention
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from ecoref.pipeline.example import Example
     from ecoref.scoring.counts import Counts
 
+    Places = NDArray[np.intp]  # in a sequence
+else:
+    Places = Any  # importing ecoref does not wait for NumPy
+
 # Strings are categories, Booleans indicators, numbers magnitudes. A list of strings is several categories
 # at once, and None is the same as leaving the feature out.
 Row = Mapping[str, str | bool | float | Sequence[str] | None]
@@ -25,7 +29,6 @@ Question = tuple[Event, Mention]
 Score = Callable[[Sequence[Question]], Sequence[float]]
 Chains = tuple[frozenset[Hashable], ...]
 
-Places: TypeAlias = "NDArray[np.intp]"  # in a sequence of mentions
 
 FeatureSet = Callable[[Event, Mention], Row]
 # For the places of the earlier and the later mentions of many pairs, an array for each feature: of numbers,

@@ -1,14 +1,16 @@
 """Attribute taggers that read the parse: scope, the verb group, and times against the document's date."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ecoref import Mention, Row
+from ecoref import Document, Example, Mention, Row
 from ecoref_boost.cues import CUES, EMBEDDING
 from ecoref_boost.features.phrases import determiner
 from ecoref_boost.scope import Level, is_denied, levels
+from ecoref_english import DATA_VERSION
 from ecoref_english.times import date_of, days_of
-from ecoref_english.tree import ROOT, Tree, located_head
+from ecoref_english.tree import ROOT, Tree, located_head, per_tree, trees_of
 from ecoref_paper.attributes import Attribute, AttributeTagger
 
 Features = dict[str, Any]
@@ -16,33 +18,48 @@ Features = dict[str, Any]
 # With little data, a model should lean on what a rule has found before it leans on single words. Under an L2
 # prior, a larger value does that.
 _STRONG = 3.0
+_FINITE = re.compile("VB[DZP]")
 
 
 class ScopeTagger(AttributeTagger):
     """A MaxEnt model for one attribute, over the trigger's syntactic scope. Mentions that have a value keep it."""
 
+    version = DATA_VERSION
+
     def __init__(self, attribute: Attribute, c: float = 0.2) -> None:
         super().__init__(attribute, c)
 
+    def fit(self, examples: Sequence[Example]) -> None:
+        trees_of([example.document for example in examples])
+        super().fit(examples)
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        trees_of(documents)
+        return list(map(self.process, documents))
+
     def features(self, mention: Mention) -> Row:
         tree, word = located_head(mention)
-        chain = levels(tree, word)
+        of_the_word, of_the_mention = _GROUPS[self.attribute]
         row: Features = {}
-        for group in _GROUPS[self.attribute]:
-            row |= group(mention, tree, chain)
+        for shared in of_the_word:
+            row |= shared(tree, word)
+        for own in of_the_mention:
+            row |= own(mention, tree, word)
         return row
 
 
 def _strong(*facts: str | None) -> Features:
-    return {fact: _STRONG for fact in facts if fact}
+    return dict.fromkeys(filter(None, facts), _STRONG)
 
 
-def _negation(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
+@per_tree
+def _negation(tree: Tree, word: int) -> Features:
+    chain = levels(tree, word)
     own, above = chain[0], chain[1:2]
-    modifiers = [tree.lemmas[child] for child in tree.dependents(own.word, "amod", "advmod", "compound")]
+    modifiers = [tree.lemmas[child] for child in tree.dependents(word, "amod", "advmod", "compound")]
     is_undone = any(
-        EMBEDDING.get(word) == "prevent" or (word in CUES["almost"] and tree.is_verb(own.word))
-        for word in modifiers
+        EMBEDDING.get(lemma) == "prevent" or (lemma in CUES["almost"] and tree.is_verb(word))
+        for lemma in modifiers
     )
     if (is_denied(chain) or is_undone) and not own.is_conditional:
         return {
@@ -58,9 +75,10 @@ def _negation(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
     }
 
 
-def _modals(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
-    own, word = chain[0], chain[0].word
-    reaching = _up_to_a_finite_clause(chain)
+@per_tree
+def _modals(tree: Tree, word: int) -> Features:
+    chain = levels(tree, word)
+    own, reaching = chain[0], _up_to_a_finite_clause(chain)
     words = {tree.lemmas[child] for level in reaching for child in tree.children[level.word]}
     modal = next((level.modal for level in reaching if level.modal), "")
     governor = chain[1] if len(chain) > 1 else None
@@ -87,17 +105,16 @@ def _modals(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
 
 def _up_to_a_finite_clause(chain: list[Level]) -> list[Level]:
     """The levels that share one tense: the trigger, and those above until a clause has its own."""
-    finite = (
-        i
-        for i, level in enumerate(chain)
-        if level.modal or any(tag in level.verb_group for tag in ("VBD", "VBZ", "VBP"))
-    )
-    return chain[: next(finite, len(chain)) + 1]
+    for count, level in enumerate(chain, 1):
+        if level.modal or _FINITE.search(level.verb_group):
+            return chain[:count]
+    return chain
 
 
-def _verb_group(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
-    own, word = chain[0], chain[0].word
-    finite = _up_to_a_finite_clause(chain)[-1]
+@per_tree
+def _verb_group(tree: Tree, word: int) -> Features:
+    chain = levels(tree, word)
+    own, finite = chain[0], _up_to_a_finite_clause(chain)[-1]
     in_headline = tree.in_headline(word)
     main = [word, *tree.ancestors(word)][-1]
     return {
@@ -123,28 +140,29 @@ def _tense_of(level: Level) -> str:
     return "present" if "VBZ" in group or "VBP" in group else "none"
 
 
-def _time(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
-    today = date_of(mention.document) if any(argument.value for argument in mention.arguments) else None
-    spans = [
-        days for argument in mention.arguments if argument.is_time and (days := days_of(argument.value or ""))
-    ]
-    against = [
+def _time(mention: Mention, tree: Tree, word: int) -> Features:
+    values = [argument.value for argument in mention.arguments if argument.is_time]
+    spans = [days for value in values if value and (days := days_of(value))]
+    today = date_of(mention.document) if spans else None
+    sides = [
         "before" if last < today else "after" if first > today else "around" for first, last in spans if today
     ]
-    near = {tree.lemmas[p] for p in tree.phrase(chain[0].word, 2)}
     return {
-        **_strong(
-            *(f"time {side} the date" for side in against),
-            *(kind * bool(near & CUES[kind]) for kind in ("later", "earlier")),
-        ),
-        "has a time": any(argument.is_time for argument in mention.arguments),
+        **_strong(*[f"time {side} the date" for side in sides]),
+        **_time_cues(tree, word),
+        "has a time": bool(values),
     }
 
 
-def _kinds(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
+@per_tree
+def _time_cues(tree: Tree, word: int) -> Features:
+    near = [tree.lemmas[p] for p in tree.phrase(word, 2)]
+    return _strong(*[kind for kind in ("later", "earlier") if not CUES[kind].isdisjoint(near)])
+
+
+def _kinds(mention: Mention, tree: Tree, word: int) -> Features:
     """Signs of a statement about kinds: bare plurals, habitual adverbs, and nothing that names or dates."""
-    word, document = chain[0].word, mention.document
-    subject, sentence = tree.subject(word), tree.sentence_of[word]
+    document, subject = mention.document, tree.subject(word)
 
     def noun_phrase(noun: int | None) -> str | None:
         return None if noun is None else f"{determiner(tree, noun)} {tree.tags[noun]}"
@@ -154,7 +172,6 @@ def _kinds(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
         p for argument in mention.arguments for p in document.positions(argument.begin, argument.end)[:10]
     ]
     return {
-        **_strong("habitual" * any(tree.lemmas[p] in CUES["habitual"] for p in sentence)),
         "own phrase": noun_phrase(
             word if tree.is_noun(word) or head == ROOT or tree.relations[word] != "amod" else head
         ),
@@ -169,14 +186,26 @@ def _kinds(mention: Mention, tree: Tree, chain: list[Level]) -> Features:
         "argument tags": sorted({tree.tags[p] for p in in_arguments}),
         "place in text": str(min(10 * word // len(tree.words), 9)),
         "sentence number": str(min(mention.sentence, 4)),
-        **{f"sentence has {tag}": 0.5 for tag in sorted({tree.tags[p] for p in sentence})},
-        **{f"sentence says {lemma}": 0.35 for lemma in sorted({tree.lemmas[p] for p in sentence})},
+        **_sentence(tree, tree.sentence_of[word]),
     }
 
 
-_GROUPS: dict[str, tuple[Callable[[Mention, Tree, list[Level]], Features], ...]] = {
-    "polarity": (_negation,),
-    "modality": (_negation, _modals, _verb_group),
-    "genericity": (_modals, _verb_group, _time, _kinds),
-    "tense": (_modals, _verb_group, _time),
+@per_tree
+def _sentence(tree: Tree, sentence: range) -> Features:
+    tags, lemmas = (set(column[sentence.start : sentence.stop]) for column in (tree.tags, tree.lemmas))
+    return {
+        **_strong("habitual" * bool(lemmas & CUES["habitual"])),
+        **{f"sentence has {tag}": 0.5 for tag in sorted(tags)},
+        **{f"sentence says {lemma}": 0.35 for lemma in sorted(lemmas)},
+    }
+
+
+# What the tree says of a trigger's head, which the four taggers share, and what depends on the mention too.
+_GROUPS: dict[
+    str, tuple[list[Callable[[Tree, int], Features]], list[Callable[[Mention, Tree, int], Features]]]
+] = {
+    "polarity": ([_negation], []),
+    "modality": ([_negation, _modals, _verb_group], []),
+    "genericity": ([_modals, _verb_group], [_time, _kinds]),
+    "tense": ([_modals, _verb_group], [_time]),
 }

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ecoref_boost.cues import CUES, EMBEDDING
-from ecoref_english.tree import ROOT, Tree
+from ecoref_english.tree import ROOT, Tree, per_tree
 
 # Through these, a governor's negation or modality reaches its dependent.
 _TRANSPARENT = ("xcomp", "ccomp", "obj", "acl", "nmod", "obl", "nsubj:pass", "nsubj", "csubj", "compound")
@@ -23,6 +23,7 @@ class Level(NamedTuple):
     verb_group: str
 
 
+@per_tree
 def levels(tree: Tree, word: int) -> list[Level]:
     """The trigger, then each governor whose scope it is in."""
     found = [_level(tree, word, "", word)]
@@ -46,35 +47,37 @@ def _first_conjunct(tree: Tree, word: int) -> int:
 
 
 def _level(tree: Tree, word: int, link: str, below: int) -> Level:
-    first = _first_conjunct(tree, word)
-    is_but = any(tree.words[child] == "but" for child in tree.children[word])
-    own = [
-        *tree.children[word],
-        *([c for c in tree.children[first] if c < first] if first != word and not is_but else []),
-    ]
-    auxiliaries = [
-        child
-        for child in sorted(own)
-        if tree.relations[child] in ("aux", "aux:pass", "cop") or tree.tags[child] in ("MD", "TO")
-    ]
-    modal = next((tree.lemmas[child] for child in auxiliaries if tree.tags[child] == "MD"), "")
-    group = [
-        tree.lemmas[c] if tree.tags[c] in ("MD", "TO") else f"{tree.lemmas[c]}/{tree.tags[c]}"
-        for c in auxiliaries
-        if c < word
-    ]
+    negations, modal, is_conditional, verb_group = _attached(tree, word)
     # A negation on the level below is counted there: "no injuries were reported" has one, not two.
-    return Level(
-        word,
-        tree.lemmas[word],
-        link,
-        _kind(tree, word, link),
-        any(_negates(tree, child) for child in own if child != below)
-        or _negates(tree, word - 1 if word - 1 in tree.sentence_of[word] else word),
-        modal,
-        any(tree.words[child] in CUES["conditional"] for child in own),
-        " ".join([*group, tree.tags[word][:2] if tree.is_noun(word) else tree.tags[word]]),
+    is_negated = len(negations) > (below in negations) or _negates(
+        tree, max(word - 1, tree.sentence_of[word].start)
     )
+    return Level(
+        word, tree.lemmas[word], link, _kind(tree, word, link), is_negated, modal, is_conditional, verb_group
+    )
+
+
+@per_tree
+def _attached(tree: Tree, word: int) -> tuple[list[int], str, bool, str]:
+    """A word's negations, its modal, whether it is in a condition, and its verb group."""
+    own, tags, lemmas = tree.children[word], tree.tags, tree.lemmas
+    if (first := _first_conjunct(tree, word)) != word and not any(
+        tree.words[child] == "but" for child in own
+    ):
+        own = sorted(own + [child for child in tree.children[first] if child < first])
+    negations, modal, is_conditional, group = [], "", False, []
+    for child in own:
+        tag = tags[child]
+        if tag == "MD":
+            modal = modal or lemmas[child]
+        if child < word and tag in ("MD", "TO"):
+            group.append(lemmas[child])
+        elif child < word and tree.relations[child] in ("aux", "aux:pass", "cop"):
+            group.append(f"{lemmas[child]}/{tag}")
+        if _negates(tree, child):
+            negations.append(child)
+        is_conditional |= tree.words[child] in CUES["conditional"]
+    return negations, modal, is_conditional, " ".join([*group, "NN" if tree.is_noun(word) else tags[word]])
 
 
 def _kind(tree: Tree, word: int, link: str) -> str:
@@ -83,6 +86,8 @@ def _kind(tree: Tree, word: int, link: str) -> str:
     To decline to comment denies the comment, and to decline in value denies nothing.
     """
     kind = EMBEDDING.get(tree.lemmas[word], "")
+    if kind not in ("fail", "prevent"):
+        return kind
     if kind == "fail":
         return kind if link.startswith(("xcomp", "acl", "advcl to")) else ""
     # A headline drops the auxiliary: "Flight delayed".
@@ -92,17 +97,18 @@ def _kind(tree: Tree, word: int, link: str) -> str:
     is_affected = link.startswith(
         ("obj", "nsubj:pass", "xcomp", "advcl from", "compound", "nmod of", "nmod in")
     )
-    return kind if kind != "prevent" or is_affected or is_passive else ""
+    return kind if is_affected or is_passive else ""
 
 
 def _negates(tree: Tree, word: int) -> bool:
     if tree.words[word] in CUES["negation"]:
         return tree.word_at(word, 1) not in ("only", "just", "doubt", "less", "more", "matter")
     # "no longer sells", "no one died", "suffered no injuries"
-    is_close = tree.relations[word] in ("advmod", "nsubj", "nsubj:pass", "obj")
-    return is_close and any(
-        tree.words[child] in ("no", "neither") and _negates(tree, child) for child in tree.children[word]
-    )
+    if tree.relations[word] in ("advmod", "nsubj", "nsubj:pass", "obj"):
+        for child in tree.children[word]:
+            if tree.words[child] in ("no", "neither") and _negates(tree, child):
+                return True
+    return False
 
 
 def is_denied(chain: list[Level]) -> bool:

@@ -6,6 +6,9 @@ from typing import Any
 import ecoref
 
 DATA = Path(__file__).parent / "data"
+# Trained models lean on what the tagger, parser, role model, lexicon and WordNet table in DATA say. So whatever
+# reads those has this as its `version`, and it goes up whenever one of them changes.
+DATA_VERSION = 1
 
 
 @ecoref.hookimpl

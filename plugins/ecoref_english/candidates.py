@@ -1,144 +1,153 @@
-"""Which words might be a trigger's arguments, what there is to know about each, and their phrases."""
+"""Which words might be a trigger's arguments, and what there is to know about each."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+from ecoref import Places
 from ecoref_english import wordnet
+from ecoref_english.keys import Flags, Keys, Labels, either, joined, key, keys
+from ecoref_english.noun_phrases import INSIDE_A_PHRASE, NOMINAL
 from ecoref_english.times import time_words
 from ecoref_english.tree import ROOT, SUBJECTS, Tree
+from ecoref_english.words import Words
 
-_NOMINAL = ("NN", "PRP", "CD", "$")
-_INSIDE_A_PHRASE = ("compound", "flat", "nummod", "fixed", "amod", "det")
-_ENDS_A_PHRASE = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP"})
+_ENDS_A_PHRASE = ("NN", "NNS", "NNP", "NNPS", "PRP")
+_CORE = (*SUBJECTS, "obj")
 _LONGEST_PATH = 4
+_NO_RANK = 9
 
 
-def candidates(tree: Tree, trigger: int) -> dict[int, dict[str, str]]:
-    """The features of each nominal that is near the trigger in the tree or, since trees err, in the sentence."""
-    subject, paths, neighbours = tree.subject(trigger), _paths(tree, trigger), _neighbours(tree, trigger)
-    voice = "passive" if tree.is_passive(trigger) else tree.tags[trigger][:2]
-    frame = " ".join(
-        sorted({tree.relations[c] for c in tree.dependents(trigger, *SUBJECTS, "obj", "ccomp", "xcomp")})
+class Candidates(NamedTuple):
+    """Words, each with the number of its trigger, in the order of both."""
+
+    triggers: Places
+    words: Places
+    features: dict[str, Keys]
+
+    def only(self, kept: Flags) -> "Candidates":
+        features = {name: feature[kept] for name, feature in self.features.items()}
+        return Candidates(self.triggers[kept], self.words[kept], features)
+
+
+class _Paths(NamedTuple):
+    triggers: Places
+    words: Places
+    steps: Keys
+    length: Places
+    begins_upwards: Flags
+
+
+def candidates(row: Words, triggers: Places) -> Candidates:
+    """Each nominal that is near a trigger in the tree or, since trees err, in the sentence."""
+    paths, (ranked, neighbours, ranks) = _paths(row, triggers), _neighbours(row, triggers)
+    by_path, by_rank = paths.triggers * row.size + paths.words, ranked * row.size + neighbours
+    pairs = np.union1d(by_path, by_rank)
+    path_of, rank = np.full(len(pairs), -1), np.full(len(pairs), _NO_RANK)
+    path_of[np.searchsorted(pairs, by_path)] = np.arange(len(by_path))
+    rank[np.searchsorted(pairs, by_rank)] = ranks
+    numbers, words = np.divmod(pairs, max(row.size, 1))
+
+    located, is_time = list(row.located(triggers)), np.array(row.column(_time_flags, False))
+    subjects = np.array([-1 if (s := tree.subject(word)) is None else s for tree, word in located], np.intp)
+    is_subject = words - row.first_of[words] == subjects[numbers]
+    is_own = (
+        (row.heads[words] == triggers[numbers])
+        | ~row.relations[words].among(*INSIDE_A_PHRASE)
+        | (rank != _NO_RANK)
     )
-    predicate = tree.lemmas[trigger]
-    category = wordnet.first_category(predicate, wordnet.part_of_speech(tree.tags[trigger]))
-    found = {}
-    for word in sorted({*paths, *neighbours}):
-        steps, rank = paths.get(word, ("far",) * _LONGEST_PATH), neighbours.get(word, 9)
-        is_own = tree.heads[word] == trigger or tree.relations[word] not in _INSIDE_A_PHRASE or abs(rank) < 9
-        if word != subject and not (is_own and _is_nominal(tree, word)):
-            continue
-        path, marker, side = " ".join(steps), tree.markers[word], "<" if word < trigger else ">"
-        role = "subject" if word == subject else path if len(steps) < 3 else "far"
-        kind = (
-            "time"
-            if word in time_words(tree)
-            else wordnet.first_category(tree.lemmas[word], "n") or tree.tags[word]
-        )
-        between = _between(tree, word, trigger)
-        found[word] = {
-            "path": f"{path} {voice}",
-            "path+marker": f"{path} {marker}",
-            "role+frame": f"{role} {voice} {frame}",
-            "role+kind": f"{role} {marker} {kind}",
-            "role+predicate": f"{role} {marker} {predicate} {voice}",
-            "role+category": f"{role} {marker} {category} {voice}",
-            "role+governor": f"{role} {tree.lemmas[tree.heads[trigger]] if steps[0][0] == '^' else ''}",
-            "word": f"{marker} {tree.lemmas[word]}",
-            "kind": f"{kind} {tree.tags[word]} {marker}",
-            "rank": f"{rank} {voice} {marker} {tree.relations[word]}",
-            "between": f"{side} {between} {voice}",
-            "between+kind": f"{side} {between[:12]} {kind}",
-            "predicate": f"{predicate} {rank} {marker} {voice}",
-        }
-    return found
+    is_nominal = (row.relations.among(*_CORE) & ~row.tags.begin("W")) | row.tags.begin(*NOMINAL) | is_time
+    kept = is_subject | (is_own & is_nominal[words])
+    numbers, words, rank, path_of, is_subject = (
+        each[kept] for each in (numbers, words, rank, path_of, is_subject)
+    )
 
-
-def _is_nominal(tree: Tree, word: int) -> bool:
-    is_core = tree.relations[word] in (*SUBJECTS, "obj") and tree.tags[word][0] != "W"
-    return is_core or tree.tags[word].startswith(_NOMINAL) or word in time_words(tree)
-
-
-def _neighbours(tree: Tree, trigger: int) -> dict[int, int]:
-    """The nearest ends of noun phrases, numbered outwards from the trigger; and as -8, the sentence's first."""
-    ends = [
-        word
-        for word in tree.sentence_of[trigger]
-        if tree.tags[word] in _ENDS_A_PHRASE
-        and word != trigger
-        and not tree.tag_at(word, 1).startswith(("NN", "HYPH"))
-    ]
-    before, after = [word for word in ends if word < trigger], [word for word in ends if word > trigger]
-    ranks = {word: -rank for rank, word in enumerate(before[::-1][:2], 1)} | {
-        word: rank for rank, word in enumerate(after[:3], 1)
+    trigger = triggers[numbers]
+    predicate, marker, side = row.lemmas[trigger], row.markers[words], words < trigger
+    voice, frame, category = (
+        keys([part for each in located for part in _sketch(*each)]).reshape(-1, 3)[numbers].T
+    )
+    path = np.append(paths.steps, key("far"))[path_of]
+    role = either(is_subject, "subject", either(np.append(paths.length < 3, False)[path_of], path, "far"))
+    governor = either(np.append(paths.begins_upwards, False)[path_of], row.lemmas[row.heads[trigger]], "")
+    noun = keys([wordnet.first_category(lemma, "n") for lemma in row.lemmas[words].tolist()])
+    kind = either(is_time[words], "time", either(noun == key(""), row.tags[words], noun))
+    between = _between(row, np.minimum(words, trigger), np.maximum(words, trigger))
+    features = {
+        "path": joined(path, voice),
+        "path+marker": joined(path, marker),
+        "role+frame": joined(role, voice, frame),
+        "role+kind": joined(role, marker, kind),
+        "role+predicate": joined(role, marker, predicate, voice),
+        "role+category": joined(role, marker, category, voice),
+        "role+governor": joined(role, governor),
+        "word": joined(marker, row.lemmas[words]),
+        "kind": joined(kind, row.tags[words], marker),
+        "rank": joined(rank, voice, marker, row.relations[words]),
+        "between": joined(side, between, voice),
+        "between+kind": joined(side, between.map(lambda marks: marks[:12]), kind),
+        "predicate": joined(predicate, rank, marker, voice),
     }
-    return dict.fromkeys(before[:1], -8) | ranks
+    return Candidates(numbers, words, features)
 
 
-def _between(tree: Tree, one: int, other: int) -> str:
-    """The prepositions, commas, verbs and nouns that part two words, in short."""
-    words = range(min(one, other) + 1, max(one, other))
-    marks = [tree.words[w] if tree.tags[w] in ("IN", "TO", ",", "CC") else tree.tags[w][0] for w in words]
-    short = [mark for mark, _ in groupby(mark for mark in marks if mark not in "DJRCH`'$-")]
-    return " ".join(short) if len(short) < 5 else f"{short[0]} ... {short[-1]}"
+def _time_flags(tree: Tree) -> Iterator[bool]:
+    return map(time_words(tree).__contains__, range(len(tree.words)))
 
 
-def _paths(tree: Tree, trigger: int) -> dict[int, tuple[str, ...]]:
-    """The steps to each word that is near enough: "^nsubj" goes up, and "nsubj" down."""
-    paths: dict[int, tuple[str, ...]] = {trigger: ()}
-    for word in (queue := [trigger]):
-        steps = [
-            (child, tree.relations[child])
-            for child in tree.children[word]
-            if tree.tags[child][0] in "NPCJV$RD"
-        ]
-        steps += [] if tree.heads[word] == ROOT else [(tree.heads[word], "^" + tree.relations[word])]
-        for other, step in steps:
-            # Far from the trigger, only a subject is likely to be shared.
-            if other not in paths and (len(paths[word]) < _LONGEST_PATH - 1 or step.startswith("nsubj")):
-                paths[other] = (*paths[word], step)
-                queue += [other] if len(paths[other]) < _LONGEST_PATH else []
-    del paths[trigger]
-    return paths
-
-
-def noun_phrase(tree: Tree, word: int, trigger: range) -> range:
-    """The noun phrase that a word heads, up to any clause or comma, and on the word's side of the trigger."""
-    inside = set(_parts(tree, word)) - set(trigger)
-    sentence, start, stop = tree.sentence_of[word], word, word
-
-    def takes(other: int, beside: int) -> bool:
-        # Nouns side by side belong together, whatever the tree says: "the insurance firm AIG".
-        is_run = other in sentence and other not in trigger and _runs_on(tree, min(other, beside))
-        return other in inside or is_run
-
-    while takes(start - 1, start):
-        start -= 1
-    while takes(stop + 1, stop):
-        stop += 1
-    while stop > word and not tree.tags[stop].startswith((*_NOMINAL, "JJ", "RB")):
-        stop -= 1
-    while start < word and tree.tags[start] in ("HYPH", "CC", "POS", "IN"):
-        start += 1
-    return range(start, stop + 1)
-
-
-def _runs_on(tree: Tree, first: int) -> bool:
-    is_modifier = tree.tags[first] in ("NN", "NNP", "NNPS", "JJ", "DT", "CD")
+def _sketch(tree: Tree, trigger: int) -> tuple[str, str, str]:
+    """A trigger's voice, its frame and its WordNet category."""
+    frame = {tree.relations[child] for child in tree.dependents(trigger, *_CORE, "ccomp", "xcomp")}
     return (
-        is_modifier
-        and tree.is_noun(first + 1)
-        and (first in time_words(tree)) == (first + 1 in time_words(tree))
+        "passive" if tree.is_passive(trigger) else tree.tags[trigger][:2],
+        " ".join(sorted(frame)),
+        wordnet.first_category(tree.lemmas[trigger], wordnet.part_of_speech(tree.tags[trigger])),
     )
 
 
-def _parts(tree: Tree, word: int, is_top: bool = True) -> list[int]:
-    found = [word]
-    for child in tree.children[word]:
-        relation = tree.relations[child]
-        is_part = relation in (*_INSIDE_A_PHRASE, "nmod:poss") or tree.tags[child] == "HYPH"
-        is_part |= (
-            relation in ("conj", "nmod") and not tree.is_verb(child) and tree.markers[child] in ("", "of")
-        )
-        if is_part or (relation in ("case", "cc", "advmod") and not is_top):
-            found += _parts(tree, child, is_top=False)
-    return found
+def _paths(row: Words, triggers: Places) -> _Paths:
+    """The steps to each word that is near enough. All paths take each step together."""
+    may_enter, is_subject = row.tags.begin(*"NPCJV$RD"), row.relations.begin("nsubj")
+    numbers, ends, previous = np.arange(len(triggers)), triggers, triggers
+    steps, begins_upwards, found = np.zeros(len(triggers), np.uint64), np.zeros(len(triggers), bool), []
+    for length in range(1, _LONGEST_PATH + 1):
+        down, children = row.children(ends)
+        source, words = np.append(down, np.arange(len(ends))), np.append(children, row.heads[ends])
+        is_up = np.arange(len(words)) >= len(children)
+        # Far from the trigger, only a subject is likely to be shared.
+        is_near = (length < _LONGEST_PATH) | (~is_up & is_subject[words])
+        kept = (words != ROOT) & (words != previous[source]) & (is_up | may_enter[words]) & is_near
+        source, words, is_up = source[kept], words[kept], is_up[kept]
+        numbers, previous, ends = numbers[source], ends[source], words
+        steps = joined(steps[source], is_up, row.relations[np.where(is_up, previous, ends)])
+        begins_upwards = is_up if length == 1 else begins_upwards[source]
+        found.append(_Paths(numbers, ends, steps, np.full(len(ends), length), begins_upwards))
+    return _Paths._make(map(np.concatenate, zip(*found, strict=True)))
+
+
+def _neighbours(row: Words, triggers: Places) -> tuple[Places, Places, Places]:
+    """The number of a trigger, the end of a noun phrase near it, and that one's rank: counted outwards from the
+    trigger, or -8 for the sentence's first."""
+    runs_on = np.roll(row.tags.begin("NN", "HYPH"), -1) & (np.arange(1, row.size + 2) < row.stops)
+    ends = np.flatnonzero(row.tags.among(*_ENDS_A_PHRASE) & ~runs_on)
+    first, before, after, stop = np.searchsorted(
+        ends, [row.starts[triggers], triggers, triggers + 1, row.stops[triggers]]
+    )
+    places = np.array([first, before - 2, before - 1, after, after + 1, after + 2])
+    exists = (first <= places) & (places < stop)
+    exists[0] = first < before - 2
+    which, numbers = np.nonzero(exists)
+    return numbers, ends[places[exists]], np.array([-8, -2, -1, 1, 2, 3])[which]
+
+
+def _between(row: Words, ones: Places, others: Places) -> Labels:
+    """The prepositions, commas, verbs and nouns that part two words, in short."""
+    pairs = zip(row.words.tolist(), row.tags.tolist(), strict=True)
+    marks = np.array([word if tag in ("IN", "TO", ",", "CC") else tag[:1] for word, tag in pairs], object)
+    telling = np.flatnonzero([mark not in "DJRCH`'$-" for mark in marks])
+    starts_a_run = np.append(True, marks[telling[1:]] != marks[telling[:-1]])[: len(telling)]
+    runs, run_of = marks[telling[starts_a_run]].tolist(), np.append(np.cumsum(starts_a_run) - 1, 0)
+    first, stop = np.searchsorted(telling, [ones + 1, others])
+    spans = zip(run_of[first].tolist(), np.where(first < stop, run_of[stop - 1] + 1, 0).tolist(), strict=True)
+    return Labels.of([" ".join(runs[a:b]) if b - a < 5 else f"{runs[a]} ... {runs[b - 1]}" for a, b in spans])

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ecoref import Document, Example, Layer, MaxEnt, Mention, NothingToLearn, Row
-from ecoref_english import roles, syntax
-from ecoref_english.candidates import noun_phrase
+from ecoref_english import DATA_VERSION, roles, syntax
 from ecoref_english.event_types import kind_of, with_types
-from ecoref_english.tree import located_head, tree_of
+from ecoref_english.keyed import Features, KeyedMaxEnt, Sparse
+from ecoref_english.keys import Labels, joined, keys
+from ecoref_english.tree import located_head, trees_of
 
 _TRUST = 4.0  # under an L2 prior, larger values are leant on first
 
@@ -15,6 +18,7 @@ _TRUST = 4.0  # under an L2 prior, larger values are leant on first
 class TypeTagger:
     """Learns a corpus's event types and subtypes."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.TYPES,)
 
@@ -27,9 +31,14 @@ class TypeTagger:
         }
         if not twins:
             raise NothingToLearn("the corpus has none")
+        trees_of([example.document for example in examples])
         self.model.fit(
             [_type_features(m) for m in twins], [f"{t.type or ''}\t{t.subtype or ''}" for t in twins.values()]
         )
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        trees_of(documents)
+        return list(map(self.process, documents))
 
     def process(self, document: Document) -> Document:
         labels = self.model.predict([_type_features(mention) for mention in document.mentions])
@@ -59,39 +68,38 @@ def _type_features(mention: Mention) -> Row:
 class ArgumentTagger:
     """Learns a corpus's roles. A phrase is an argument if its probability reaches `threshold`."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.ARGUMENTS,)
 
     def __init__(self, threshold: float = 0.25, c: float = 0.2) -> None:
-        self.threshold, self.model = threshold, MaxEnt(c)
+        self.threshold, self.model = threshold, KeyedMaxEnt(c)
 
     def fit(self, examples: Sequence[Example]) -> None:
-        rows: list[Row] = []
-        labels = []
-        for example in (example for example in examples if example.gold.has(Layer.ARGUMENTS)):
-            document, offers = example.document, _offers(example.document)
-            for mention, twin in example.twins.items():
-                spans = {
-                    argument: document.positions(argument.begin, argument.end) for argument in twin.arguments
-                }
-                gold = {
-                    syntax.phrase_head(document, span): argument.role
-                    for argument, span in spans.items()
-                    if span
-                }
-                rows += offers[mention.index].values()
-                phrases = (
-                    noun_phrase(tree_of(document), word, mention.positions) for word in offers[mention.index]
-                )
-                labels += [gold.get(syntax.phrase_head(document, phrase), roles.NONE) for phrase in phrases]
+        examples = [example for example in examples if example.gold.has(Layer.ARGUMENTS)]
+        gold = {
+            m: _roles_by_head(m.document, twin) for example in examples for m, twin in example.twins.items()
+        }
+        offers = roles.Offers([example.document for example in examples])
+        labels = [
+            gold[mention].get(syntax.phrase_head(mention.document, phrase), roles.NONE)
+            if mention in gold
+            else None
+            for (mention, _, _), phrase in offers.phrases()
+        ]
         if not any(labels):
             raise NothingToLearn("the corpus has none with a role")
-        self.model.fit(rows, labels)
+        self.model.fit(_argument_features(offers), labels)
 
     def process(self, document: Document) -> Document:
-        offers, names = _offers(document), {role: role for role in self.model.classes if role != roles.NONE}
-        found = roles.best_roles(self.model, roles.rows_of(offers), names)
-        return roles.with_arguments(document, offers, found, self.threshold)
+        return self.process_batch([document])[0]
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        offers, names = (
+            roles.Offers(documents),
+            {role: role for role in self.model.classes if role != roles.NONE},
+        )
+        return offers.accepted(self.model, _argument_features(offers), names, self.threshold)
 
     def get_state(self) -> dict[str, Any]:
         return self.model.get_state()
@@ -100,40 +108,42 @@ class ArgumentTagger:
         self.model.set_state(state)
 
 
-def _offers(document: Document) -> roles.Offers:
-    """The candidates, with what the model of PropBank makes of each: here, and for the other triggers."""
-    offers: list[dict[int, dict[str, Any]]] = roles.offers_in(document)
-    general, tree = roles.general_model(), tree_of(document)
-    guesses = [general.probabilities(list(offer.values())) for offer in offers]
-    as_agent, agent = dict[int, float](), general.classes.index("ARG0")
-    for offer, table in zip(offers, guesses, strict=True):
-        as_agent |= {
-            word: max(p, as_agent.get(word, 0.0))
-            for word, p in zip(offer, table[:, agent].tolist(), strict=True)
-        }
-    in_triggers = {position for mention in document.mentions for position in mention.positions}
-    for mention, offer, table in zip(document.mentions, offers, guesses, strict=True):
-        trigger, kind = located_head(mention)[1], mention.subtype or mention.type
-        form = tree.tags[trigger][:2]
-        for (word, row), guess in zip(offer.items(), table, strict=True):
-            best = int(guess[1:].argmax()) + 1  # the first class is NONE
-            role, phrase = general.classes[best], noun_phrase(tree, word, mention.positions)
-            row |= {
-                f"general {name}": _TRUST * p**0.5
-                for name, p in zip(general.classes, guess.tolist(), strict=True)
-                if p > 0.002
-            }
-            row |= {
-                f"{role} {form} is the likeliest: {guess[best] == table[:, best].max()}": _TRUST / 3,
-                f"agent elsewhere {form}": 2 * as_agent[word] * (1 - table[:, agent].max()),
-                "is a trigger": 2.0 * (word in in_triggers),
-                "phrase": f"{tree.tags[word][:3]} {sorted({tree.tags[p][:3] for p in phrase} & {'NNP', 'CD'})}",
-                "lemma": tree.lemmas[word],
-                "trigger": tree.lemmas[trigger],
-                "side": f"{tree.markers[word]} {form} {word > trigger}",
-            }
-            if kind:
-                row["type+general"] = f"{kind} {role} {tree.markers[word]}"
-                row["type+lemma"] = f"{kind} {tree.lemmas[word]}"
-                row["type+kind"] = f"{kind} {row['kind']}"
-    return offers
+def _roles_by_head(document: Document, gold: Mention) -> dict[int, str]:
+    spans = [(argument.role, document.positions(argument.begin, argument.end)) for argument in gold.arguments]
+    return {syntax.phrase_head(document, span): role for role, span in spans if span}
+
+
+def _argument_features(offers: roles.Offers) -> Features:
+    """The candidates' own, and what the model of PropBank makes of each: here, and for the other triggers."""
+    row, words, mentions, general = offers.row, offers.words, offers.mentions, roles.general_model()
+    guesses, triggers = general.probabilities(offers.features), offers.triggers[mentions]
+    best, agent = guesses[:, 1:].argmax(axis=1) + 1, general.classes.index("ARG0")  # the first class is NONE
+    role, form, marker = keys(general.classes)[best], row.classes[triggers], row.markers[words]
+    as_agent, of_mention = np.zeros(row.size), np.zeros((len(offers.heads), len(general.classes)))
+    np.maximum.at(as_agent, words, guesses[:, agent])
+    np.maximum.at(of_mention, mentions, guesses)
+    is_likeliest = guesses[np.arange(len(best)), best] == of_mention[mentions, best]
+    in_triggers = np.zeros(row.size, bool)
+    for start, stop in zip(offers.starts, offers.stops, strict=True):
+        in_triggers[start:stop] = True
+    tags = [{head.tree.tags[p][:3] for p in phrase} for head, phrase in offers.phrases()]
+    has_name, has_number = (np.array([tag in own for own in tags], bool) for tag in ("NNP", "CD"))
+    kinds = Labels.of([head.mention.subtype or head.mention.type or "" for head in offers.heads])[mentions]
+    is_typed = ~kinds.among("")
+    return {
+        **offers.features,
+        **{
+            f"general {name}": Sparse.of((guess > 0.002) * _TRUST * guess**0.5)
+            for name, guess in zip(general.classes, guesses.T, strict=True)
+        },
+        "is the likeliest": Sparse.of(np.full(len(words), _TRUST / 3), joined(role, form, is_likeliest)),
+        "agent elsewhere": Sparse.of(2 * as_agent[words] * (1 - of_mention[mentions, agent]), form.keys),
+        "is a trigger": Sparse.of(2.0 * in_triggers[words]),
+        "phrase": joined(row.tags.map(lambda tag: tag[:3])[words], has_name, has_number),
+        "lemma": row.lemmas[words].keys,
+        "trigger": row.lemmas[triggers].keys,
+        "side": joined(marker, form, words > triggers),
+        "type+general": Sparse.of(is_typed, joined(kinds, role, marker)),
+        "type+lemma": Sparse.of(is_typed, joined(kinds, row.lemmas[words])),
+        "type+kind": Sparse.of(is_typed, joined(kinds, offers.features["kind"])),
+    }

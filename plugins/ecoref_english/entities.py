@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ecoref import Argument, Document, Layer
-from ecoref_english import syntax, wordnet
+from ecoref_english import DATA_VERSION, syntax, wordnet
 from ecoref_english.tree import SUBJECTS, Tree, tree_of
 
 _PRONOUNS = {
@@ -22,6 +22,7 @@ _LOOKS_BACK = 70  # tokens, for a pronoun's antecedent
 class Entities:
     """Gives arguments that refer to one entity the same id."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.ENTITIES,)
 
@@ -35,7 +36,7 @@ class Entities:
             key = keys.of(syntax.phrase_head(document, positions))
             return replace(argument, entity=ids.setdefault(key, f"e{len(ids) + 1}"))
 
-        mentions = [replace(m, arguments=tuple(map(identified, m.arguments))) for m in document.mentions]
+        mentions = [m.changed(arguments=tuple(map(identified, m.arguments))) for m in document.mentions]
         return replace(document, mentions=mentions)
 
 

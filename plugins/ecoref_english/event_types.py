@@ -1,13 +1,13 @@
 """ACE 2005 types from a lexicon: a subtype where the trigger and its context support one, else a coarse class."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from ecoref import Document, Layer
-from ecoref_english import DATA, lexicon, syntax, wordnet
-from ecoref_english.tree import ROOT, Tree, located_heads, per_tree
+from ecoref_english import DATA, DATA_VERSION, lexicon, syntax, wordnet
+from ecoref_english.tree import ROOT, Tree, located_heads, per_tree, trees_of
 from ecoref_english.wordlists import load_lists
 
 Kind = tuple[str, str | None]  # type and subtype
@@ -19,8 +19,13 @@ _CONFIDENCE = 0.5  # a lexicon gives no probability; this marks the type as pred
 class AceTypes:
     """Gives each mention that has no type an ACE type and subtype, or a coarse class."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.TYPES,)
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        trees_of(documents)
+        return list(map(self.process, documents))
 
     def process(self, document: Document) -> Document:
         kinds = [(kind_of(tree, word), _CONFIDENCE) for _, tree, word in located_heads([document])]
@@ -38,8 +43,13 @@ def kind_of(tree: Tree, word: int) -> Kind:
     return ace_kind(tree, word) or (coarse_class(tree, word), None)
 
 
-@per_tree
 def ace_kind(tree: Tree, word: int) -> Kind | None:
+    listed = _listed_words()
+    return _ace_kind(tree, word) if tree.lemmas[word] in listed or tree.words[word] in listed else None
+
+
+@per_tree
+def _ace_kind(tree: Tree, word: int) -> Kind | None:
     sure, conditional = _entries()
     for key in _keys(tree, word):
         if key in sure:
@@ -107,6 +117,13 @@ def _entries() -> tuple[dict[str, Kind], dict[str, list[tuple[Kind, frozenset[st
     return {
         word: (name, subtype) for word, (name, subtype) in lexicon.load()["ace"].items()
     } | sure, conditional
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    """The entries, and the words that they are made of."""
+    forms = [entry.partition(":")[0] for entries in _entries() for entry in entries]
+    return frozenset(word for form in forms for word in (form, *form.split("_")))
 
 
 @cache

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ecoref import Document, Layer, Token
-from ecoref_english import wordnet
+from ecoref_english import DATA_VERSION, wordnet
 from ecoref_english.tagger import tagger_data
 from ecoref_english.wordlists import fold
 
@@ -14,6 +14,7 @@ _INFLECTED = frozenset({"NNS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS"})
 class Lemmatizer:
     """Adds a lemma to each token that has none."""
 
+    version = DATA_VERSION
     requires = (Layer.TOKENS, Layer.TAGS)
     provides = (Layer.LEMMAS,)
 

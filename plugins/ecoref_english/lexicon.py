@@ -13,4 +13,5 @@ FILE = DATA / "lexicon.zip"
 def load() -> dict[str, Any]:
     """`ace` maps "lemma:pos" to a type and subtype, and `predicates` to how often it is one, of how many uses.
     `phrases` has the predicates of several words, such as "take_over"."""
-    return load_data(FILE)
+    lexicon = load_data(FILE)
+    return lexicon | {"phrases": frozenset(lexicon["phrases"])}

@@ -1,14 +1,19 @@
 """Arguments with general roles, from a model of PropBank."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from operator import attrgetter
 
-from ecoref import Argument, Document, Layer, MaxEnt, Mention, Row, load_data
-from ecoref_english import DATA, syntax
-from ecoref_english.candidates import candidates, noun_phrase
-from ecoref_english.tree import located_head
+import numpy as np
+
+from ecoref import Argument, Document, Layer, Mention, Places, load_data
+from ecoref_english import DATA, DATA_VERSION, syntax
+from ecoref_english.candidates import candidates
+from ecoref_english.keyed import Features, KeyedMaxEnt
+from ecoref_english.noun_phrases import noun_phrase
+from ecoref_english.tree import Head, located_heads, trees_of
+from ecoref_english.words import Words
 
 MODEL = DATA / "roles.zip"
 NONE = ""  # the role of a word that is no argument
@@ -20,78 +25,77 @@ ROLES = {
     "ARGM-LOC": "Place",
 }
 _THRESHOLD = 0.45
-
-Offers = list[dict[int, dict[str, str]]]  # for each mention, its candidates with their features
+_BEGIN = attrgetter("begin")
 
 
 class GeneralRoles:
     """Finds arguments: Agent (who), Patient (to whom or what), Participant, Time-Within and Place."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.ARGUMENTS,)
 
     def process(self, document: Document) -> Document:
-        offers = offers_in(document)
-        return with_arguments(
-            document, offers, best_roles(general_model(), rows_of(offers), ROLES), _THRESHOLD
-        )
+        return self.process_batch([document])[0]
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        offers = Offers(documents)
+        return offers.accepted(general_model(), offers.features, ROLES, _THRESHOLD)
 
 
 @cache
-def general_model() -> MaxEnt:
-    model = MaxEnt()
+def general_model() -> KeyedMaxEnt:
+    model = KeyedMaxEnt()
     model.set_state(load_data(MODEL))
     return model
 
 
-def offers_in(document: Document) -> Offers:
-    def outside(mention: Mention) -> dict[int, dict[str, str]]:
-        return {
-            word: row
-            for word, row in candidates(*located_head(mention)).items()
-            if word not in mention.positions
-        }
+class Offers:
+    """The candidate arguments of all the mentions of some documents.
 
-    return [outside(mention) for mention in document.mentions]
+    Each is one of `words`, with its mention's place in `heads`, and has a row of `features`.
+    """
 
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents, self.heads = documents, located_heads(documents)
+        self.row = Words(trees_of(documents))
+        counts = [len(document.mentions) for document in documents]
+        firsts = np.repeat(np.array(self.row.firsts, np.intp), counts)
+        spans = [(word, mention.positions.start, mention.positions.stop) for mention, _, word in self.heads]
+        self.triggers, self.starts, self.stops = np.array(spans, np.intp).reshape(-1, 3).T + firsts
+        found = candidates(self.row, self.triggers)
+        outside = (found.words < self.starts[found.triggers]) | (found.words >= self.stops[found.triggers])
+        self.mentions, self.words, self.features = found.only(outside)
 
-def rows_of(offers: Offers) -> list[dict[str, str]]:
-    return [row for offer in offers for row in offer.values()]
+    def phrases(self, which: Places | slice = slice(None)) -> Iterator[tuple[Head, range]]:
+        """The mention and the noun phrase of some of the candidates."""
+        for place, (tree, word) in zip(
+            self.mentions[which].tolist(), self.row.located(self.words[which]), strict=True
+        ):
+            yield self.heads[place], noun_phrase(tree, word, self.heads[place].mention.positions)
 
-
-def best_roles(model: MaxEnt, rows: Sequence[Row], names: Mapping[str, str]) -> list[tuple[str, float]]:
-    """Each row's likeliest role with its probability. `names` gives the role of each class that is one."""
-    roles = sorted(set(names.values()))
-    merged = model.probabilities(rows) @ [
-        [names.get(label) == role for role in roles] for label in model.classes
-    ]
-    return [(roles[row.index(max(row))], max(row)) for row in merged.tolist()]
-
-
-def with_arguments(
-    document: Document, offers: Offers, roles: Iterable[tuple[str, float]], threshold: float
-) -> Document:
-    stream = iter(roles)
-    mentions = [
-        replace(
-            mention,
-            arguments=_chosen(mention, dict(zip(offer, islice(stream, len(offer)), strict=True)), threshold),
+    def accepted(
+        self, model: KeyedMaxEnt, features: Features, names: Mapping[str, str], threshold: float
+    ) -> list[Document]:
+        """The documents with the likely candidates as arguments: the likeliest first, as long as their phrases do
+        not overlap. `names` gives the role of each of the model's classes that is one."""
+        roles, table = sorted(set(names.values())), model.probabilities(features)
+        merged = np.array(
+            [table[:, [names.get(c) == role for c in model.classes]].sum(axis=1) for role in roles]
         )
-        for mention, offer in zip(document.mentions, offers, strict=True)
-    ]
-    return replace(document, mentions=mentions)
-
-
-def _chosen(
-    mention: Mention, roles: Mapping[int, tuple[str, float]], threshold: float
-) -> tuple[Argument, ...]:
-    """The likely candidates, the likeliest first, as long as their phrases do not overlap."""
-    tree, _ = located_head(mention)
-    chosen: list[Argument] = []
-    for word, (role, probability) in sorted(roles.items(), key=lambda item: -item[1][1]):
-        if probability >= threshold:
-            phrase = noun_phrase(tree, word, mention.positions)
+        best, probabilities = merged.argmax(axis=0), merged.max(axis=0)
+        likely = np.argsort(-probabilities, kind="stable")[: np.count_nonzero(probabilities >= threshold)]
+        chosen: dict[Mention, list[Argument]] = {head.mention: [] for head in self.heads}
+        verdicts = zip(
+            self.phrases(likely), best[likely].tolist(), probabilities[likely].tolist(), strict=True
+        )
+        for ((mention, tree, _), phrase), role, probability in verdicts:
             begin, end = tree.tokens[phrase[0]].begin, tree.tokens[phrase[-1]].end
-            if not any(other.begin < end and begin < other.end for other in chosen):
-                chosen.append(Argument(role, begin, end, probability=round(probability, 4)))
-    return tuple(sorted(chosen, key=lambda argument: argument.begin))
+            if not any(other.begin < end and begin < other.end for other in chosen[mention]):
+                chosen[mention].append(Argument(roles[role], begin, end, probability=round(probability, 4)))
+        return [
+            replace(
+                d, mentions=[m.changed(arguments=tuple(sorted(chosen[m], key=_BEGIN))) for m in d.mentions]
+            )
+            for d in self._documents
+        ]

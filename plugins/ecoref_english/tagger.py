@@ -8,13 +8,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import accumulate, chain, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecoref import Document, Layer, Token, load_data
-from ecoref_english import DATA, syntax, wordnet
+from ecoref_english import DATA, DATA_VERSION, syntax, wordnet
 from ecoref_english.wordlists import fold
 
 MODEL = DATA / "tagger.zip"
@@ -28,6 +29,7 @@ _WORDS_AT_ONCE = 5000
 class Tagger:
     """Adds a Penn tag to each token that has none."""
 
+    version = DATA_VERSION
     requires = (Layer.SENTENCES, Layer.TOKENS)
     provides = (Layer.TAGS,)
 
@@ -70,8 +72,8 @@ def in_a_row(sentences: Sequence[Sequence[str]]) -> list[str]:
 
 def word_features(word: str) -> dict[int, list[str]]:
     """What a word tells about the token `offset` places before it."""
-    plain = re.sub(r"\d", "0", fold(word.strip())[:30]).replace("``", '"').replace("''", '"')
-    shape = "headline" if word[:1] == HEADLINE else re.sub(r"(.)\1+", r"\1", word[:30].translate(_SHAPES))[:5]
+    plain = _DIGIT.sub("0", fold(word.strip())[:30]).replace("``", '"').replace("''", '"')
+    shape = "headline" if word[:1] == HEADLINE else _REPEAT.sub("", word[:30].translate(_SHAPES))[:5]
     lexical = _lexical_classes(plain)
     far = [f"word={plain}"]
     near = [*far, f"shape={shape}", f"suffix3={plain[-3:]}", f"classes={' '.join(c[0] for c in lexical)}"]
@@ -82,6 +84,7 @@ def word_features(word: str) -> dict[int, list[str]]:
     return {offset: [f"{offset} {feature}" for feature in features] for offset, features in by_offset.items()}
 
 
+_DIGIT, _REPEAT = re.compile(r"\d"), re.compile(r"(.)(?=\1)")
 _SHAPES = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789’‘“”",
     "x" * 26 + "X" * 26 + "0" * 10 + "''\"\"",
@@ -109,17 +112,17 @@ class Model:
     """`words` has a row for each feature, with both stages' weights side by side; `pairs` is the second's."""
 
     def __init__(self, data: dict[str, Any]) -> None:
-        self._tags, self._words, self._pairs = data["tags"], data["words"], data["pairs"].astype(np.int16)
-        self._rows = {feature: row for row, feature in enumerate(data["features"].decode().split("\n"))}
-        self._bias = data["bias"]
-        self._contribution = lru_cache(maxsize=20_000)(self._sum_weights)
+        self._tags, self._pairs, self._bias = data["tags"], data["pairs"].astype(np.int16), data["bias"]
+        self._words = np.vstack([data["words"], np.zeros_like(data["words"][:1])])  # for unknown features
+        features = data["features"].decode().split("\n")
+        self._rows = dict(zip(features, range(len(features)), strict=True))
+        self._contribution = lru_cache(maxsize=30_000)(self._sum_weights)
 
     def _sum_weights(self, word: str) -> NDArray[np.int16]:
-        sums = np.zeros((len(WORD_OFFSETS), self._words.shape[1]), np.int16)
-        for place, features in enumerate(word_features(word).values()):
-            rows = [row for feature in features if (row := self._rows.get(feature)) is not None]
-            self._words.take(rows, axis=0).sum(axis=0, dtype=np.int16, out=sums[place])
-        return sums
+        by_offset = word_features(word).values()
+        rows = list(map(self._rows.get, chain.from_iterable(by_offset), repeat(-1)))
+        starts = [0, *accumulate(map(len, by_offset))][:-1]
+        return np.add.reduceat(self._words.take(rows, axis=0).astype(np.int16), starts, dtype=np.int16)
 
     def tag(self, words: Sequence[str]) -> list[str]:
         contributions = np.array([self._contribution(word) for word in words])

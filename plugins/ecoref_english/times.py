@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ecoref import Argument, Document, Layer, Mention
-from ecoref_english import DATA, syntax
+from ecoref_english import DATA, DATA_VERSION, syntax
 from ecoref_english.tree import Tree, located_head, per_tree, tree_of
 
 _LISTS = tomllib.loads((DATA / "times.toml").read_text(encoding="utf-8"))
@@ -35,6 +35,7 @@ _LINES_OF_THE_HEAD = 4
 class TimeValues:
     """Gives each time argument that names a day, week, month or year its value."""
 
+    version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
     provides = (Layer.VALUES,)
 

@@ -13,6 +13,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 ROOT = parser.ROOT
+EDGE = "<edge>"  # what lies beyond a sentence
 SUBJECTS = ("nsubj", "nsubj:pass")
 _LONGEST = 120  # tokens parsed as one sentence, so that a text with no full stop stays linear
 _APART = frozenset({"advcl", "acl:relcl", "parataxis", "ccomp", "punct"})
@@ -36,7 +37,7 @@ def per_tree(question: "Callable[[Tree, *Arguments], T]") -> "Callable[[Tree, *A
 
 
 class Tree:
-    """Get one with `tree_of`, so that each document is parsed once."""
+    """Get one with `tree_of` or `trees_of`, which parse each document once."""
 
     def __init__(self, document: Document) -> None:
         self.tokens = tokens = document.tokens
@@ -49,17 +50,23 @@ class Tree:
             for start in range(0, len(sentence), _LONGEST)
         ]
         self.sentence_of = [sentence for sentence in self.sentences for _ in sentence]
-        self.heads, self.relations = parser.parse(self.words, self.tags, self.sentences)
-        self.children: list[list[int]] = [[] for _ in tokens]
+        self.is_parsed = False
+        self.answers = defaultdict[str, dict[Hashable, Any]](dict)
+        self.triggers: dict[tuple[int, int], int] = {}  # the head at each span that was asked about
+
+    def set_arcs(self, heads: list[int], relations: list[str]) -> None:
+        """`heads` count from the start of each sentence."""
+        pairs = zip(heads, self.sentence_of, strict=True)
+        self.heads = [ROOT if head == ROOT else sentence.start + head for head, sentence in pairs]
+        self.relations = relations
+        self.children: list[list[int]] = [[] for _ in heads]
+        self.markers = [""] * len(heads)  # each phrase's preposition, subordinator or possessive ending
         for dependent, head in enumerate(self.heads):
             if head != ROOT:
                 self.children[head].append(dependent)
-        self.markers = [""] * len(tokens)  # each phrase's preposition, subordinator or possessive ending
-        for dependent in reversed(range(len(tokens))):
-            if self.relations[dependent] in ("case", "mark") and self.heads[dependent] != ROOT:
-                self.markers[self.heads[dependent]] = self.words[dependent]
-        self.answers = defaultdict[str, dict[Hashable, Any]](dict)
-        self.triggers: dict[tuple[int, int], int] = {}  # the head at each span that was asked about
+                if relations[dependent] in ("case", "mark") and not self.markers[head]:
+                    self.markers[head] = self.words[dependent]
+        self.is_parsed = True
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children[word] if self.relations[child] in relations]
@@ -69,10 +76,10 @@ class Tree:
             yield word
 
     def word_at(self, word: int, offset: int) -> str:
-        return self.words[word + offset] if word + offset in self.sentence_of[word] else "<edge>"
+        return self.words[word + offset] if word + offset in self.sentence_of[word] else EDGE
 
     def tag_at(self, word: int, offset: int) -> str:
-        return self.tags[word + offset] if word + offset in self.sentence_of[word] else "<edge>"
+        return self.tags[word + offset] if word + offset in self.sentence_of[word] else EDGE
 
     def is_noun(self, word: int) -> bool:
         return self.tags[word].startswith("NN")
@@ -147,11 +154,20 @@ class Tree:
 
 
 def tree_of(document: Document) -> Tree:
-    return document.analysis(Tree)
+    tree = document.analysis(Tree)
+    return tree if tree.is_parsed else trees_of([document])[0]
 
 
 def trees_of(documents: Sequence[Document]) -> list[Tree]:
-    return [tree_of(document) for document in documents]
+    """Parsing many documents together is several times faster."""
+    trees = [document.analysis(Tree) for document in documents]
+    if new := [tree for tree in dict.fromkeys(trees) if not tree.is_parsed]:
+        sentences = [(t.words[s.start : s.stop], t.tags[s.start : s.stop]) for t in new for s in t.sentences]
+        (heads, relations), stop = parser.parse(sentences), 0
+        for tree in new:
+            start, stop = stop, stop + len(tree.words)
+            tree.set_arcs(heads[start:stop], relations[start:stop])
+    return trees
 
 
 def located_head(mention: Mention) -> tuple[Tree, int]:

@@ -1,6 +1,7 @@
 """Word lists, which are kept as TOML so that they can be edited apart from the logic."""
 
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -12,6 +13,7 @@ def load_lists(path: Path) -> dict[str, frozenset[str]]:
     }
 
 
+@lru_cache(maxsize=50_000)
 def fold(word: str) -> str:
     """A word as lists and models know it: in lower case, with straight quotes."""
     return word.casefold().translate(_PLAIN)

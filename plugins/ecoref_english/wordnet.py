@@ -1,14 +1,16 @@
 """WordNet 3.0, from a small table that `rebuild` compiles. Parts of speech are "n", "v", "a" and "r"."""
 
-from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import Any
+
+import numpy as np
 
 from ecoref import EcorefError, load_data
 from ecoref_english import DATA
 
 TABLE = DATA / "wordnet.zip"
 SENSES = 3  # of each word, the commonest first
+_RAGGED = ("senses", "derived_senses", "derived_words", "hypernyms")
 
 # WordNet's own rules of detachment.
 _ENDINGS = {
@@ -35,6 +37,8 @@ _ENDINGS = {
     "a": [("er", ""), ("est", ""), ("er", "e"), ("est", "e")],
     "r": [],
 }
+_ANY_ENDING = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
+_PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 
 
 @cache
@@ -42,13 +46,20 @@ def _table() -> dict[str, Any]:
     if not TABLE.is_file():
         raise EcorefError(f"{TABLE} is missing. Install ecoref again")
     table = load_data(TABLE)
-    return table | {"entries": table["entries"].decode().split("\n")}
+    entries = table["entries"].decode().split("\n")
+    # Single items come several times faster from a memoryview than from an array.
+    views: dict[str, Any] = {
+        name: array.data for name, array in table.items() if isinstance(array, np.ndarray)
+    }
+    views |= {name: [array.data for array in table[name]] for name in _RAGGED}
+    return (
+        table | views | {"entries": entries, "numbers": dict(zip(entries, range(len(entries)), strict=True))}
+    )
 
 
 def _entry(lemma: str, pos: str) -> int | None:
-    entries, key = _table()["entries"], f"{lemma.replace(' ', '_')} {pos}"
-    place = bisect_left(entries, key)
-    return place if entries[place : place + 1] == [key] else None
+    number: int | None = _table()["numbers"].get(f"{lemma.replace(' ', '_')} {pos}")
+    return number
 
 
 def _row(name: str, number: int | None) -> list[int]:
@@ -56,7 +67,7 @@ def _row(name: str, number: int | None) -> list[int]:
     if number is None:
         return []
     starts, values = _table()[name]
-    return list(values[starts[number] : starts[number + 1]].tolist())
+    return list(values[starts[number] : starts[number + 1]])
 
 
 def frequency(lemma: str, pos: str) -> int | None:
@@ -74,6 +85,8 @@ def is_name(lemma: str) -> bool:
 def base_forms(word: str, pos: str) -> list[str]:
     """The words that `word` could be an inflection of."""
     irregular = _table()["irregular"][pos].get(word)
+    if not (irregular or word.endswith(_ANY_ENDING[pos])):
+        return []
     regular = [word[: -len(ending)] + base for ending, base in _ENDINGS[pos] if word.endswith(ending)]
     return [form for form in irregular or regular if _entry(form, pos) is not None]
 
@@ -159,7 +172,7 @@ def similarity(one: tuple[str, str], other: tuple[str, str]) -> float | None:
 
 def part_of_speech(tag: str) -> str:
     """WordNet's part of speech for a Penn tag, or "" if it has none."""
-    return {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}.get(tag[:2], "")
+    return _PARTS_OF_SPEECH.get(tag[:2], "")
 
 
 @lru_cache(maxsize=50_000)

@@ -8,8 +8,8 @@ import numpy as np
 
 from ecoref import save_data
 from ecoref_english import parser, tagger
-from ecoref_english.parser import LEFT, RIGHT, ROOT, SHIFT, State
-from ecoref_english.rebuild.compact import compact_maxent
+from ecoref_english.keyed import KeyedMaxEnt
+from ecoref_english.parser import LEFT, RIGHT, ROOT, SHIFT, State, Text
 from ecoref_english.rebuild.tagger import headlines
 from ecoref_english.rebuild.treebank import Word
 from ecoref_english.wordlists import fold
@@ -48,11 +48,14 @@ def train_parser(sentences: list[list[Word]]) -> None:
     weights = _perceptron(data)
     heaviest = sorted(sorted(weights, key=lambda feature: -abs(weights[feature]))[:_FEATURES])
     pairs = np.array([(weights[feature].real, weights[feature].imag) for feature in heaviest])
-    rows = [row for each in data for row in parser.arc_features(*each)]
+    text, labeller = Text([(words, tags) for words, tags, _ in data]), KeyedMaxEnt()
+    arcs = parser.arc_features(text, text.in_a_row(np.concatenate([heads for _, _, heads in data])))
+    labeller.fit(arcs, [_relation(word) for sentence in sentences for word in sentence], fewest=4)
+    labeller.coarsen()
     model = {
-        "features": "\n".join(heaviest).encode(),
+        "keys": np.array(heaviest, np.uint64),
         "weights": np.round(pairs * 127 / abs(pairs).max()).astype(np.int8),
-        "relations": compact_maxent(rows, [_relation(word) for sentence in sentences for word in sentence]),
+        "relations": labeller.get_state(),
     }
     with parser.MODEL.open("wb") as stream:
         save_data(model, stream)
@@ -63,18 +66,18 @@ def _relation(word: Word) -> str:
     return "dep" if relation in _RARE else relation
 
 
-def _perceptron(data: Sequence[tuple[list[str], list[str], list[int]]]) -> dict[str, complex]:
+def _perceptron(data: Sequence[tuple[list[str], list[str], list[int]]]) -> dict[int, complex]:
     weights = dict.fromkeys(_frequent_features(data), 0j)
     lateness = dict(weights)  # each change, times the step at which it came
     order, step = random.Random(0), 0
     for epoch in range(_EPOCHS):
         for words, tags, heads in order.sample(data, len(data)):
-            state, gold = State(words, _mistagged(tags, order)), _with_root(heads)
-            while moves := state.moves():
+            state, gold = State(Text([(words, _mistagged(tags, order))])), _with_root(heads)
+            while moves := _moves(state):
                 step += 1
-                features = [feature for feature in state.features() if feature in weights]
+                features = [feature for feature in _features(state) if feature in weights]
                 total = sum(map(weights.__getitem__, features), 0j)
-                scores, right = (0.0, total.real, total.imag), _cheapest(state, gold)
+                scores, right = (0.0, total.real, total.imag), _cheapest(state, moves, gold)
                 truth = max(right, key=scores.__getitem__)
                 rival = max(
                     (move for move in moves if move not in right), key=scores.__getitem__, default=None
@@ -84,17 +87,17 @@ def _perceptron(data: Sequence[tuple[list[str], list[str], list[int]]]) -> dict[
                     for feature in features:
                         weights[feature] += change
                         lateness[feature] += step * change
-                state.apply(max(moves, key=scores.__getitem__) if epoch else truth)
+                state.apply(np.array([max(moves, key=scores.__getitem__) if epoch else truth]))
     return {feature: weight - lateness[feature] / step for feature, weight in weights.items()}
 
 
-def _frequent_features(data: Sequence[tuple[list[str], list[str], list[int]]]) -> list[str]:
-    counts = Counter[str]()
+def _frequent_features(data: Sequence[tuple[list[str], list[str], list[int]]]) -> list[int]:
+    counts = Counter[int]()
     for words, tags, heads in data:
-        state, gold = State(words, tags), _with_root(heads)
-        while state.moves():
-            counts.update(state.features())
-            state.apply(_cheapest(state, gold)[-1])
+        state, gold = State(Text([(words, tags)])), _with_root(heads)
+        while moves := _moves(state):
+            counts.update(_features(state))
+            state.apply(np.array(_cheapest(state, moves, gold)[-1:]))
     return [feature for feature, count in counts.items() if count >= _FEWEST]
 
 
@@ -110,14 +113,26 @@ def _with_root(heads: list[int]) -> list[int]:
     return [len(heads) if head == ROOT else head for head in heads]
 
 
-def _cheapest(state: State, gold: list[int]) -> list[int]:
-    costs = {move: _cost(state, move, gold) for move in state.moves()}
+def _moves(state: State) -> list[int]:
+    """Each step learns from the one before, so a state here has one sentence."""
+    return list(np.flatnonzero(state.moves()).tolist())
+
+
+def _features(state: State) -> list[int]:
+    return list(state.features().ravel().tolist())
+
+
+def _cheapest(state: State, moves: list[int], gold: list[int]) -> list[int]:
+    stack, word = list[int](), state.top.item()
+    while word < len(gold):
+        stack.insert(0, word)
+        word = state.below.item(word)
+    costs = {move: _cost(stack, state.next.item(), move, gold) for move in moves}
     return [move for move, cost in costs.items() if cost == min(costs.values())]
 
 
-def _cost(state: State, move: int, gold: list[int]) -> int:
+def _cost(stack: list[int], ahead: int, move: int, gold: list[int]) -> int:
     """How many gold arcs a move puts out of reach."""
-    stack, ahead = state.stack[3:], state.next
     if move == SHIFT:
         return (gold[ahead] in stack[:-1]) + sum(gold[word] == ahead for word in stack)
     top = stack[-1]
