@@ -1,5 +1,6 @@
 """Layers as a TSV header, a project or a layer map declares them, and the type system that they make."""
 
+import keyword
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +11,9 @@ from ecoref import structures as fs
 
 _NAMESPACE = "http://uima.apache.org/resourceSpecifier"
 _TYPE_NAME = re.compile(r"[^\W\d_]\w*(\.[^\W\d_]\w*)+")
-_FEATURE_NAME = re.compile(r"(?!(begin|end|sofa|xmiID)$)[^\W\d_]\w*")
+_RESERVED = re.compile(
+    r"begin|end|sofa|xmiID|_.*"
+)  # as are Python's keywords, since cassis makes a class of each type
 _TOP = "uima.cas.TOP"
 
 
@@ -75,8 +78,8 @@ def describe(declarations: Iterable[Declaration], known: Any) -> bytes:
             raise EcorefError(f"'{name}' is not the name of a layer, such as webanno.custom.Event")
         present = known.get_type(name) if known.contains_type(name, match_exactly=True) else None
         for feature, held in features.items():
-            if not _FEATURE_NAME.fullmatch(feature):
-                raise EcorefError(f"'{feature}' cannot be the name of a feature of {name}")
+            if not feature.isidentifier() or keyword.iskeyword(feature) or _RESERVED.fullmatch(feature):
+                raise EcorefError(f"'{feature}' cannot be the name of a feature of {name}. Rename it")
             if not (present and fs.feature_of(present, feature)):
                 ranges.setdefault(name, {}).setdefault(feature, held)
         if not present or (name in ranges and present.supertype):

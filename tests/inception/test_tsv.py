@@ -157,6 +157,8 @@ def test_javas_escapes_of_version_3_1(saved):
         ("and\t_\t", "and\t", "line 14: expected 9 columns"),
         ("1-4[3_5]", "1-6", "line 23: it points to '1-6'"),
         ("*[4]|", "", "line 23: the columns of my.own.Event differ"),
+        ("|kind", "|from", "'from' cannot be the name of a feature"),
+        ("|kind", "|x²", "'x²' cannot be the name of a feature"),
         ("|kind", "|begin", "'begin' cannot be the name of a feature"),
         ("=my.own.Actor", "=an actor", "'an actor' is not the name of a layer"),
         ("TSV 3.3", "TSV 2", "a version other than 3"),
