@@ -19,7 +19,7 @@ _ROLE = re.compile(r"ROLE_[^:]+:(\w+?)_([^\W_]+\..+)")
 _ROW = re.compile(r"(\d+-\d+(\.\d+)?) *\t *(\d{1,12})-(\d{1,12}) *(?:\t|$)")
 _ESCAPE = re.compile(r"\\(u[\da-fA-F]{4}|.)", re.S)
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
-_MOST_BLANKS = 10**7  # between the sentences of a document, where the file has only their offsets
+_MOST_BLANKS = 10**6  # between the sentences of a document, where the file has only their offsets
 
 
 class Column(NamedTuple):
