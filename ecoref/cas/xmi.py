@@ -136,6 +136,8 @@ def save_xmi(cas: Cas) -> bytes:
 
     try:
         structures = all_structures(cas)
+        if len(structures) <= _AT_ONCE:
+            return b"\n".join(part(structures, with_views=True))
         # One structure of each type gives the root all its namespaces, and the serialiser keeps their prefixes.
         *head, _ = part(list({each.type.name: each for each in reversed(structures)}.values()))
         batches = (structures[start : start + _AT_ONCE] for start in range(0, len(structures), _AT_ONCE))
