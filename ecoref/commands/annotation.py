@@ -2,14 +2,13 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from ecoref.io.output import encode
 from ecoref.io.reading import Unparsed, unread_note
-from ecoref.messages import EcorefError, blaming, located
+from ecoref.messages import EcorefError, blaming, located, log
 from ecoref.pipeline.model_file import Packed
 from ecoref.pipeline.pipeline import Pipeline, brought_by
 from ecoref.pipeline.selection import only_steps
@@ -72,12 +71,12 @@ class Annotation:
         pipeline = self.pipeline
         before = list(each_or_error(self._prepare, batch))
         ready = [document for document in before if isinstance(document, Document)]
-        after: Iterable[Document | EcorefError] = each_or_error(
-            self._run, ready
-        )  # if the batch fails, to find why
-        with suppress(Exception):
-            after = pipeline.run_batch(ready)
-        results = iter(after)
+        results: Iterator[Document | EcorefError]
+        try:
+            results = iter(pipeline.run_batch(ready))
+        except Exception as error:
+            log.debug("a batch failed, so its documents go one by one: %s", error)
+            results = each_or_error(self._run, ready)
         triples = (
             document if isinstance(document, EcorefError) else (work, document, next(results))
             for work, document in zip(batch, before, strict=True)

@@ -150,15 +150,18 @@ def _reading() -> Iterator[None]:
 
 
 def _decoded(data: bytes, encoding: str | None = None) -> str:
+    advice = "Name its encoding with --encoding"
     try:
         # Bytes are not valid UTF-8 by chance, but a detector reads a short "€5" as Windows-1252.
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeError as error:
-        from charset_normalizer import from_bytes
+    except UnicodeDecodeError as error:
+        if encoding or not data[: error.start].isascii():
+            raise EcorefError(
+                f"it is cut off or damaged, or is not all {encoding or 'UTF-8'}: see byte {error.start}. {advice}"
+            ) from error
+    from charset_normalizer import from_bytes
 
-        # The threshold would refuse valid text for looking odd, as markup and tables do.
-        best = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=float("inf")).best()
-        if encoding or best is None:
-            tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-            raise EcorefError(f"it is not text in {tried}. Name its encoding with --encoding") from error
-        return str(best)
+    # The threshold would refuse valid text for looking odd, as markup and tables do.
+    if (best := from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=float("inf")).best()) is None:
+        raise EcorefError(f"it is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
+    return str(best)

@@ -33,6 +33,8 @@ class Output:
 
     def __init__(self, path: str | Path | None, overwrite: bool = False) -> None:
         self.path = None if path is None or path == "-" else Path(path)
+        if self.path and self.path.is_symlink() and self.path.is_file():
+            self.path = self.path.resolve()  # the link stays one
         self._run = os.urandom(_RUN_DIGITS // 2).hex()
         self._stages: set[Path] = set()
         self._made: list[Path] = []

@@ -1,12 +1,12 @@
 """From inputs to a stream of documents."""
 
-import codecs
 import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any, TypedDict, Unpack, cast
@@ -96,7 +96,7 @@ def read_items(
 ) -> Iterator[Item]:
     """Like `read_all`. The `output` is never read, and `parse_later` allows `Unparsed` documents."""
     try:
-        codecs.lookup(encoding or "utf-8")
+        "a".encode(encoding or "utf-8")
     except LookupError as error:
         raise EcorefError(f"there is no encoding named '{encoding}'") from error
     if typesystem and not Path(typesystem).is_file():
@@ -150,15 +150,7 @@ class _Input:
         readers: dict[str, Any] = self._readers
         fallbacks = {n: r for n, r in readers.items() if hasattr(r, "fallback_for") and not self._forced}
         regular = {name: reader for name, reader in readers.items() if name not in fallbacks}
-        for file in self._finder.files(self._name):
-            if isinstance(file, EcorefError):
-                self._found.add(None)
-                yield file
-            elif isinstance(file, Folder):
-                self._found.add(file.reader)
-                yield from self._read_folder(file)
-            else:
-                yield from self._offer(file, regular)
+        yield from chain.from_iterable(self._read(found, regular) for found in self._finder.files(self._name))
         yield from self._fall_back(fallbacks)
         if not self._found:
             yield EcorefError(
@@ -168,6 +160,16 @@ class _Input:
         elif self._skipped:
             names = [os.path.basename(path) for path in self._skipped]  # noqa: PTH119 - there may be very many
             log.info("%s: not read as documents: %s", self._name, listing(names, 4))
+
+    def _read(self, found: File | Folder | EcorefError, candidates: dict[str, Reader]) -> Iterator[Item]:
+        if isinstance(found, EcorefError):
+            self._found.add(None)
+            yield found
+        elif isinstance(found, Folder):
+            self._found.add(found.reader)
+            yield from self._read_folder(found)
+        else:
+            yield from self._offer(found, candidates)
 
     def _fall_back(self, fallbacks: dict[str, Any]) -> Iterator[Item]:
         """What is left of a corpus is its notes and sources. Readers that `mix` bring no such files, so

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span, Token
+from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span, Token, log
 
 
 class _Argument(msgspec.Struct):
@@ -61,6 +61,7 @@ class _Document(msgspec.Struct):
 _KEYS: dict[type, frozenset[str]] = {
     shape: frozenset(shape.__struct_fields__) for shape in (_Argument, _Mention, _Document)
 }
+_LOCAL_DATE = re.compile(r"\d+[./]\d+[./]\d|\d\d?-\d+-\d")
 _OURS = "ecoref"
 _PREDICTABLE = ("type", *ATTRIBUTES)
 _START = re.compile(r"(\[\s*)?\{")
@@ -114,6 +115,10 @@ def _document(raw: Any) -> Document:
     for one, other in pairwise(sentences):
         if other.begin < one.end:
             raise EcorefError(f"the sentences at {one.begin}-{one.end} and {other.begin}-{other.end} overlap")
+    if _LOCAL_DATE.match(record.date or ""):  # 01/02/2024 is two different days
+        log.warning(
+            "%s: the date '%s' is kept, but not understood. Write it as YYYY-MM-DD", record.id, record.date
+        )
     stage = record.ecoref or _Stage()
     done = {
         Layer.MENTIONS: record.mentions is not None,

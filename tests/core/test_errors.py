@@ -117,6 +117,13 @@ def test_an_output_is_replaced_only_on_request(cli, fails, toy_file, tmp_path):
     assert output.read_bytes() == toy_file.read_bytes()
 
 
+def test_an_output_that_is_a_link_stays_one(cli, toy_file, tmp_path):
+    (tmp_path / "real.jsonl").touch()
+    (tmp_path / "link.jsonl").symlink_to("real.jsonl")
+    cli("convert", toy_file, "-o", tmp_path / "link.jsonl", "--overwrite")
+    assert (tmp_path / "real.jsonl").read_bytes() == toy_file.read_bytes()
+
+
 def test_a_failed_run_leaves_the_old_output(tmp_path):
     def documents():
         yield from toy_corpus(2)

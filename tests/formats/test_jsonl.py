@@ -134,3 +134,8 @@ def test_offsets_may_have_a_decimal_point_but_no_fraction(read):
 def test_other_json_gets_one_message(cli, put, content):
     result = cli("convert", put("a.json", content), "-o", "-", "--to", "jsonl", status=1)
     assert result.stderr.count("error") == result.stderr.count("one whole document a line") == 1
+
+
+def test_a_date_in_a_local_order_is_pointed_out(read, caplog):
+    read("a.jsonl", line(date="2024-02-01") + line(date="01/02/2024"))
+    assert caplog.messages == ["d: the date '01/02/2024' is kept, but not understood. Write it as YYYY-MM-DD"]

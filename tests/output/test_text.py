@@ -114,3 +114,8 @@ def test_the_files_that_come_with_a_corpus_are_not_documents(folder, caplog):
     conll = "#begin document (d); part 000\nd 0 0 Fire (1)\n\n#end document\n"
     assert ids(folder({"key.conll": conll, "raw/d.txt": TEXT})) == ["d"]
     assert "not read as documents: d.txt" in caplog.text
+
+
+def test_utf_8_that_is_cut_in_a_character_is_not_taken_for_another_encoding(folder):
+    with pytest.raises(EcorefError, match=r"cut\.txt: it is cut off or damaged, or is not all UTF-8"):
+        ids(folder({"cut.txt": "Café brûlé".encode()[:-1]}))

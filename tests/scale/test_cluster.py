@@ -10,7 +10,7 @@ import pytest
 
 import ecoref
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -18,22 +18,26 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 @pytest.fixture
 def cluster(start, wait_until, tmp_path, monkeypatch):
-    """The scheduler's process and address. The workers have a folder of their own, and none is restarted."""
+    """The scheduler's address, and a function that adds a worker. All run in a folder of their own."""
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
     (home := tmp_path / "cluster").mkdir()
     card = home / "scheduler.json"
-    scheduler = start(
-        "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", card, cwd=home, **QUIET
-    )
-    for _ in range(2):
+    start("dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", card, cwd=home, **QUIET)
+
+    def join():
         options = ["--scheduler-file", card, "--nthreads", 1, "--no-nanny", "--local-directory", home]
         start("dask", "worker", *LOOPBACK, *options, cwd=home, **QUIET)
+
+    join(), join()
     wait_until(lambda: card.exists() and card.read_text().endswith("}"))
-    return scheduler, json.loads(card.read_text())["address"]
+    address = json.loads(card.read_text())["address"]
+    with distributed.Client(address) as client:
+        client.wait_for_workers(2, timeout=120)
+    return address, join
 
 
-def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(cli, start, cluster, probe, toy_file, tmp_path):
-    scheduler, address = cluster
+def test_a_cluster_that_loses_workers(cli, start, wait_until, cluster, probe, toy_file, tmp_path):
+    address, join = cluster
 
     study = ["experiment", toy_file, "--recipe", "paper", "--given", "mentions,arguments", "--no-ablation"]
     study += ["--folds", 2, "--repeats", 1, "-o"]
@@ -53,14 +57,13 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(cli, start, cluste
     assert probe.calls.count("d6") == 2
     assert len(probe.loads) == len(set(probe.loads)) == 2
 
-    (probe.folder / "go").unlink(), probe.forget()
-    run = start("ecoref", *command, tmp_path / "lost.jsonl", cwd=probe.folder)
-    probe.reaches("d6")
-    scheduler.kill()
+    probe.corpus("crash")
+    run = start("ecoref", *command, tmp_path / "never.jsonl", cwd=probe.folder)
+    wait_until(lambda: probe.calls.count("d0") == 2)  # that was the last worker
+    join()
     messages = run.communicate(timeout=120)[1]
-    assert (run.returncode, (tmp_path / "lost.jsonl").exists()) == (1, False)
-    assert "the connection to the scheduler was lost" in messages
-    assert "Traceback" not in messages
+    assert (run.returncode, (tmp_path / "never.jsonl").exists()) == (1, False)
+    assert "one worker after another died on the same work" in messages
 
 
 def test_an_address_where_no_scheduler_is(cli, probe, monkeypatch):
