@@ -1,6 +1,8 @@
 """The examples in the manual run, and its links lead somewhere."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,15 +18,41 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
 
 
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    """A current folder with the files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    Path("news").mkdir()
+    for folder in (".", "news"):
+        shutil.copy(ROOT / "docs/examples/story.txt", folder)
+    ecoref.write(toy_corpus(4), "corpus.jsonl")
+    ecoref.write(toy_corpus(2, seed=1), "held-out.jsonl")
+
+
+@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/scale.md"])
+def test_commands(page, cli, workplace):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("ecoref")]
+    for line in lines:
+        if "--scheduler" in line:  # tests/scale has a cluster
+            continue
+        briefly = " --folds 2 --repeats 1 --jobs 1" if " experiment " in line else ""
+        output = None
+        for command in (line + briefly).split(" | "):
+            output = cli(*shlex.split(command)[1:], input=output).stdout
+    assert lines
+
+
 def test_the_readmes_main_command(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
     arguments = re.search(r"ecoref (annotate \S+)", blocks("README.md", "sh")[0])[1].split()
     assert "exploded = explosion" in cli(*arguments).stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
-def test_python_examples(page, capsys):
-    exec(blocks(page, "python")[0], {})
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_python_examples(page, capsys, workplace):
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
     assert "['exploded', 'explosion']" in capsys.readouterr().out
 
 
