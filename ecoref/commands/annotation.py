@@ -1,12 +1,13 @@
 """What is done to each document of a run, in whichever process: parse it, annotate it and encode it."""
 
+import gc
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from ecoref.io.output import encode
+from ecoref.io.output import encode, encodes
 from ecoref.io.reading import Unparsed, unread_note
 from ecoref.messages import EcorefError, blaming, located, log
 from ecoref.pipeline.model_file import Packed
@@ -21,6 +22,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Work = Document | Unparsed
+
+_SELDOM = 10_000  # allocations between collections; Python's own threshold is far lower
 
 
 class Done(NamedTuple):
@@ -39,6 +42,7 @@ class Annotation:
     extend_links: bool
     writer_spec: dict[str, Any]
     registry: Registry
+    _garbage: int | None = None  # the oldest generation in which the last batch left any
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in self.__dataclass_fields__}
@@ -62,12 +66,11 @@ class Annotation:
     @property
     def settings(self) -> tuple[bytes, str]:
         """All that a document's result depends on, but for the document."""
-        code = self.registry.versions()
-        return self.model.data, repr(
-            (sorted(self.steps), self.redo, self.extend_links, self.writer_spec, code)
-        )
+        options = sorted(self.steps), self.redo, self.extend_links, self.writer_spec
+        return self.model.data, repr((options, self.registry.versions()))
 
     def __call__(self, batch: Sequence[Work]) -> list[Done | EcorefError]:
+        self._free_last_batch(batch)
         pipeline = self.pipeline
         before = list(each_or_error(self._prepare, batch))
         ready = [document for document in before if isinstance(document, Document)]
@@ -82,6 +85,13 @@ class Annotation:
             for work, document in zip(batch, before, strict=True)
         )
         return list(each_or_error(lambda triple: self._finish(*triple), triples))
+
+    def _free_last_batch(self, batch: Sequence[Work]) -> None:
+        """Documents are cycles. Commands and workers collect those seldom, and many batches would pile up."""
+        if self._garbage is not None and gc.get_threshold()[0] > _SELDOM:
+            gc.collect(self._garbage)
+        stays_inside = encodes(self.writer) and all(isinstance(work, Unparsed) for work in batch)
+        self._garbage = 1 if stays_inside else 2
 
     def _prepare(self, work: Work) -> Document:
         document = work.parse() if isinstance(work, Unparsed) else work

@@ -81,21 +81,26 @@ def annotate(
             _ = job.pipeline  # a fault in it shows before any input is read; workers load their own
         journal = None
         if encodes(writer) and not out.is_stream and not isinstance(model, Pipeline):
-            journal = Journal(out, key_of(job.settings, repr(sorted(reading.items()))), resume)
-            last.push(lambda _kind, failure, _trace: journal.close(failure))
+            given = sorted((name, value) for name, value in reading.items() if value)
+            journal = Journal(out, key_of(job.settings, repr(given)), resume)
+            last.push(lambda _kind, failure, _trace: journal.close(failure, is_written=report.written > 0))
         elif resume:
             raise EcorefError("--resume needs a model file, and output to a JSON Lines file or to XMI")
         sources = as_list(inputs)
         items = read_items(sources, registry, out.path, parse_later=True, **reading)
-        is_piped = isinstance(sources, Sequence) and any(
-            is_pipe(s) for s in sources if isinstance(s, str | Path)
+        results = in_batches(
+            job, with_pauses(items) if _has_pipe(sources) else items, journal, jobs, scheduler
         )
-        results = in_batches(job, with_pauses(items) if is_piped else items, journal, jobs, scheduler)
         with closing(results):
             write_encoded(writer, _encoded(report.sift(results, out), changes), out)
     for change, documents in changes.items():
         log.info("%d document%s: %s", documents, "s" * (documents != 1), change)
     return report
+
+
+def _has_pipe(sources: Iterable[object]) -> bool:
+    named = sources if isinstance(sources, Sequence) else ()  # anything else can be gone through only once
+    return any(is_pipe(source) for source in named if isinstance(source, str | Path))
 
 
 def _encoded(results: Iterable[Done], changes: Counter[str]) -> Iterator[Any]:

@@ -29,7 +29,7 @@ class Journal:
             if resume:
                 self._take_over(settings)
             self._file = self._path.open("a+b", buffering=0)
-        self._is_empty = not self._places
+        self._has_more = False
         if not self._file.tell():
             self._append(settings)
 
@@ -68,23 +68,23 @@ class Journal:
     def add(self, key: bytes, result: Any) -> None:
         packed = zlib.compress(msgspec.msgpack.encode(result), 1)
         self._append(key + len(packed).to_bytes(_SIZE_BYTES) + packed)
-        self._is_empty = False
+        self._has_more = True
 
     def _append(self, data: bytes) -> None:
         with writing(self._output.path):
             while data:
                 data = data[self._file.write(data) :]
 
-    def close(self, failure: BaseException | None) -> None:
+    def close(self, failure: BaseException | None, is_written: bool) -> None:
         """A run that was refused, and not interrupted, would only be refused again."""
         self._file.close()
-        is_refused = isinstance(failure, EcorefError) and not self._places
-        if failure and not (is_refused or self._is_empty):
+        if is_written and not failure:
+            self._remove_leftovers("*")
+        elif self._places or (self._has_more and not isinstance(failure, EcorefError)):
             log.info("%s is not finished. Add --resume to the same command to go on", self._output.path)
             return
         self._path.unlink(missing_ok=True)
-        if not failure:
-            self._remove_leftovers("*")
+        self._output.remove_empty_folders()
 
     def _remove_leftovers(self, kind: str) -> None:
         for path in self._output.leftovers(kind):

@@ -131,9 +131,13 @@ class Output:
         finally:
             for stage in self._stages:
                 shutil.rmtree(stage, ignore_errors=True)
-            for folder in reversed(self._made):
-                with suppress(OSError):  # it has something in it
-                    folder.rmdir()
+            self.remove_empty_folders()
+
+    def remove_empty_folders(self) -> None:
+        """Those that were made for an output that did not come."""
+        for folder in reversed(self._made):
+            with suppress(OSError):  # it has something in it
+                folder.rmdir()
 
     def _move(self, staged: Path, place: Path) -> None:
         """A new folder appears in one step, and the output itself after the files beside it."""

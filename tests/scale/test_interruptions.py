@@ -93,6 +93,18 @@ def test_other_settings_are_refused_and_the_work_is_kept(interrupted, probe):
     assert probe.calls == []
 
 
+def test_resuming_with_no_input_keeps_the_work(interrupted, probe):
+    resume = interrupted("ab")
+    assert resume("").written == 0
+    resume("ab")
+    assert probe.calls == []
+
+
+def test_a_run_that_writes_nothing_leaves_nothing(cli, probe, folder):
+    cli("annotate", probe.corpus("raise"), *probe.options, "-o", folder / "new/out.jsonl", status=1)
+    assert contents(folder) == {}
+
+
 def test_an_old_folder_is_untouched_until_the_end(interrupted, folder):
     (folder / "a.xmi").write_text("precious")
     resume = interrupted("ab", folder, overwrite=True)
