@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -91,8 +93,11 @@ class Pipeline:
 
     def run_batch(self, documents: Sequence[Document]) -> list[Document]:
         """The same results as `run` on each, sooner: steps share their array operations among the documents."""
-        for step in self.steps:
-            documents = step.run_batch(documents)
+        with _collector_paused(), ExitStack() as analyses:
+            for document in documents:
+                analyses.enter_context(document.forgetting())
+            for step in self.steps:
+                documents = step.run_batch(documents)
         return list(documents)
 
     def prepare(
@@ -147,6 +152,18 @@ class Pipeline:
     def expected_of(self, document: Document) -> frozenset[str]:
         """The layers that training was given and that this document has none of."""
         return self.given - brought_by(document) if document.mentions else frozenset()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The garbage collector would walk through the steps' analyses again and again, for a sixth of the time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def brought_by(document: Document) -> frozenset[str]:

@@ -77,7 +77,10 @@ class Fold:
         tests = []
         for gold in self.test:
             with located(gold.label):
-                tests.append(Example(pipeline(gold.without(EVENT_LAYERS - given)), gold))
+                document = pipeline.prepare(gold.without(EVENT_LAYERS - given))
+                for step in pipeline.steps:  # `run` would forget the analyses, which every fold needs
+                    document = step(document)
+                tests.append(Example(document, gold))
         if condition != ORACLE:
             self._confuse(condition, recipe, tests)
         return trainer.examples, tests, resolver

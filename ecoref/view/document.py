@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ecoref.cas.layer_map import OWN_LAYERS, LayerMap
 from ecoref.cas.origin import Origin
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BEGIN, _END = itemgetter(0), itemgetter(1)
+_TAG, _LEMMA = attrgetter("tag"), attrgetter("lemma")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,37 +49,49 @@ class Document:
     source: str | None = field(default=None, repr=False)  # where it was read, for messages
     extra: Mapping[str, Any] | None = field(default=None, repr=False)
     origin: Origin = field(default_factory=Origin, repr=False)
-    _analyses: dict[Any, tuple[Document, Any]] = field(default_factory=dict, repr=False)
+    _analyses: dict[Any, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         ordered = sorted(self.mentions, key=lambda m: (m.begin, m.end, m.subtype or ""))
         mentions = tuple(map(self._take_in, ordered, range(len(ordered))))
         object.__setattr__(self, "mentions", mentions)
+        size = len(self.text)
         for begin, end in (*self.sentences, *(self.annotated or ())):
-            self._check_offsets("sentence or annotated part", begin, end)
+            if not 0 <= begin <= end <= size:
+                self._refuse("sentence or annotated part", begin, end)
 
     def _take_in(self, mention: Mention, index: int) -> Mention:
-        self._check_offsets("mention", mention.begin, mention.end)
+        size, own = len(self.text), mention.__dict__
+        if not 0 <= mention.begin <= mention.end <= size:
+            self._refuse("mention", mention.begin, mention.end)
         for argument in mention.arguments:
-            self._check_offsets("argument", argument.begin, argument.end)
-        own = mention.changed() if "document" in mention.__dict__ else mention
-        own.__dict__["document"], own.__dict__["index"] = self, index
+            if not 0 <= argument.begin <= argument.end <= size:
+                self._refuse("argument", argument.begin, argument.end)
+        if "document" in own and not self._has_the_words_of(own["document"]):
+            mention = replace(mention)
+        elif "index" in own:
+            mention = mention.changed()
+        own = mention.__dict__
+        own["document"], own["index"] = self, index
         layers = self.origin.layers
         if layers.roles.time or layers.roles.place:
-            kinds = [replace(each, kind=layers.kind_of(each.role) or each.kind) for each in own.arguments]
-            own.__dict__["arguments"] = tuple(kinds)
-        return own
+            kinds = [replace(each, kind=layers.kind_of(each.role) or each.kind) for each in mention.arguments]
+            own["arguments"] = tuple(kinds)
+        return mention
 
-    def _check_offsets(self, what: str, begin: int, end: int) -> None:
+    def _has_the_words_of(self, other: Document) -> bool:
+        return self.tokens is other.tokens and self.sentences is other.sentences and self.text is other.text
+
+    def _refuse(self, what: str, begin: int, end: int) -> NoReturn:
         if begin > end:
             raise EcorefError(f"the {what} at {begin}-{end} ends before it begins")
-        if begin < 0 or end > len(self.text):
-            raise EcorefError(
-                f"the {what} at {begin}-{end} lies outside the text, which has {len(self.text)} characters"
-            )
+        raise EcorefError(
+            f"the {what} at {begin}-{end} lies outside the text, which has {len(self.text)} characters"
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "cas"}  # a CAS does not pickle
+        # A CAS does not pickle.
+        return {name: value for name, value in vars(self).items() if name not in ("cas", "_token_edges")}
 
     @staticmethod
     def from_cas(cas: Cas, id: str = "document", layers: LayerMap | None = None) -> Document:
@@ -170,18 +184,33 @@ class Document:
 
     def analysis(self, analyse: Callable[[Document], T]) -> T:
         """`analyse` of the text, sentences and tokens alone, computed once for all steps and feature sets."""
-        bare, result = self._analyses.get(analyse, (None, None))
-        if not bare or (bare.text, bare.sentences, bare.tokens) != (self.text, self.sentences, self.tokens):
+        words = self.text, self.sentences, self.tokens
+        known: tuple[object, T] | None = self._analyses.get(analyse)
+        if known is None or known[0] != words:
             bare = Document(
                 self.id, self.text, sentences=self.sentences, tokens=self.tokens, _analyses=self._analyses
             )
-            result = analyse(bare)
-            self._analyses[analyse] = bare, result
-        return cast(T, result)
+            known = self._analyses[analyse] = words, analyse(bare)
+        return known[1]
+
+    @contextmanager
+    def forgetting(self) -> Iterator[None]:
+        """Drop afterwards the analyses that are made meanwhile. They take many times the memory of the results."""
+        before = set(self._analyses)
+        try:
+            yield
+        finally:
+            for analyse in set(self._analyses) - before:
+                self._analyses.pop(analyse, None)
 
     def positions(self, begin: int, end: int) -> range:
         """The places in `tokens` of those that overlap the offsets."""
-        return range(bisect_right(self.tokens, begin, key=_END), bisect_left(self.tokens, end, key=_BEGIN))
+        begins, ends = self._token_edges
+        return range(bisect_right(ends, begin), bisect_left(begins, end))
+
+    @cached_property
+    def _token_edges(self) -> tuple[list[int], list[int]]:
+        return list(map(_BEGIN, self.tokens)), list(map(_END, self.tokens))
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=_BEGIN) - 1, 0)
@@ -194,9 +223,9 @@ class Document:
             case Layer.TOKENS:
                 return bool(self.tokens) or not self.text.strip()
             case Layer.TAGS:
-                return self.has(Layer.TOKENS) and all(token.tag for token in self.tokens)
+                return self.has(Layer.TOKENS) and all(map(_TAG, self.tokens))
             case Layer.LEMMAS:
-                return self.has(Layer.TOKENS) and all(token.lemma for token in self.tokens)
+                return self.has(Layer.TOKENS) and all(map(_LEMMA, self.tokens))
             case Layer.MENTIONS:
                 return bool(self.mentions) or layer in self.complete
             case Layer.TYPES:
@@ -209,7 +238,7 @@ class Document:
                 return layer in self.complete or any(mention.arguments for mention in self.mentions)
             case _ if layer in EVENT_LAYERS:
                 name = "event" if layer == Layer.COREFERENCE else layer.partition(":")[2]
-                return self.has(Layer.MENTIONS) and all(getattr(m, name) is not None for m in self.mentions)
+                return self.has(Layer.MENTIONS) and None not in map(attrgetter(name), self.mentions)
         return layer in self.complete or self._has_foreign(*layer.split(":"))
 
     def _has_foreign(self, type_name: str, feature: str | None = None) -> bool:

@@ -136,15 +136,17 @@ class Mention:
                 object.__setattr__(self, attribute, spelt)
 
     def changed(self, **fields: Any) -> Mention:
-        """As `dataclasses.replace`, in a third of the time: every step copies every mention."""
+        """As `dataclasses.replace`, but several times faster: every step copies every mention.
+
+        The copy stays with the document, and keeps what was worked out from it, until another takes it in.
+        """
         if not fields.keys() <= _FIELDS:
             raise TypeError(f"a mention has no field {min(fields.keys() - _FIELDS)}")
+        if "begin" in fields or "end" in fields:
+            return dataclasses.replace(self, **fields)
         other = object.__new__(Mention)
-        own = other.__dict__
-        own |= self.__dict__
-        for derived in own.keys() - _FIELDS:
-            del own[derived]
-        own |= fields
+        object.__setattr__(other, "__dict__", self.__dict__ | fields)
+        other.__dict__.pop("index", None)
         for attribute, value in fields.items():
             if attribute in ATTRIBUTES and value not in ATTRIBUTES[attribute]:
                 other._spell_attributes()

@@ -57,7 +57,8 @@ def to_matrix(rows: Sequence[Row], columns: Columns) -> Matrix:
             matrix[places.get(None, -1)] = array
         elif places:
             categories = {category: place for category, place in places.items() if category}
-            matrix[np.fromiter(map(categories.get, array.tolist(), repeat(-1)), np.intp), every_row] = 1
+            found = np.fromiter(map(categories.get, array.tolist(), repeat(width)), np.intp, len(rows))
+            matrix.put(found * len(rows) + every_row, 1)
     if others:
         values, used, starts = columns.encode(others)
         matrix[np.array(used, np.intp), np.repeat(every_row, np.diff(starts))] = values

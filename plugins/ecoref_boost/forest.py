@@ -1,17 +1,20 @@
 """Boosted trees as plain arrays. scikit-learn grows them; reading and running them needs only NumPy."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 
-_TESTS_AT_ONCE = 2**20  # few enough for the processor's cache
+_ROWS_AT_ONCE = 2048  # few enough for the processor's cache
 
 
-class Forest(NamedTuple):
+@dataclass(frozen=True)
+class Forest:
     """Complete binary trees of one depth, a row each, stored like heaps: node n has children 2n and 2n + 1.
 
     An input goes to the second child if its `columns[n]` is above `thresholds[n]`. `values[n]` is the mean
@@ -48,17 +51,27 @@ class Forest(NamedTuple):
             copy(tree, nodes[0], 1)
         return Forest(columns, thresholds, values, float(model._baseline_prediction.item()))
 
+    @cached_property
+    def _tests(self) -> tuple[dict[int, NDArray[np.float32]], NDArray[np.intp]]:
+        """The distinct thresholds of each column, and the place of each node's test among them all."""
+        tests, of_node = np.unique(np.rec.fromarrays([self.columns, self.thresholds]), return_inverse=True)
+        columns, firsts = np.unique(tests["f0"], return_index=True)
+        return dict(zip(columns.tolist(), np.split(tests["f1"][:, None], firsts[1:]), strict=True)), of_node
+
     def _descend(self, matrix: Matrix) -> list[NDArray[np.uint16]]:
         """The node of each row in each tree, at each depth: trees down, and rows across.
 
         Following each row's own path is slow in NumPy. So every test is put to every row, with the answers packed
         as bits, and a row's turns so far pick its answer at the next depth.
         """
-        answers = np.packbits(matrix.T[self.columns] > self.thresholds[..., None], axis=2)
+        tests, of_node = self._tests
+        answers = np.packbits(
+            np.concatenate([matrix[:, c] > thresholds for c, thresholds in tests.items()]), axis=1
+        )
         trees, leaves = self.columns.shape
         levels, turns = [np.ones((trees, len(matrix)), np.uint16)], list[NDArray[np.uint8]]()
         for depth in range(leaves.bit_length() - 1):
-            choices = answers[:, 2**depth : 2 ** (depth + 1)]
+            choices = answers[of_node[:, 2**depth : 2 ** (depth + 1)]]
             for turn in turns:
                 half = choices.shape[1] // 2
                 choices = choices[:, :half] & ~turn | choices[:, half:] & turn
@@ -67,7 +80,7 @@ class Forest(NamedTuple):
         return levels
 
     def log_odds(self, matrix: Matrix) -> NDArray[np.float64]:
-        parts = np.array_split(matrix, len(matrix) * self.columns.size // _TESTS_AT_ONCE + 1)
+        parts = np.array_split(matrix, max(len(matrix) - 1, 0) // _ROWS_AT_ONCE + 1)
         sums = [_at(self.values, self._descend(part)[-1]).sum(axis=0, dtype=np.float64) for part in parts]
         return np.asarray(np.concatenate(sums) + self.bias)
 

@@ -1,6 +1,7 @@
 """The boosted-tree scorer."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -47,8 +48,8 @@ class TreeScorer:
         matrix, answers = to_matrix(rows, self._columns), np.array(labels)
         forest = self._grow(matrix, answers, leaf)
         slope, shift = self._calibration(matrix, answers, leaf)
-        self._forest = forest._replace(
-            values=forest.values * np.float32(slope), bias=forest.bias * slope + shift
+        self._forest = replace(
+            forest, values=forest.values * np.float32(slope), bias=forest.bias * slope + shift
         )
         self._penalties = self._left_of_priors(rows, _logistic(self._forest.log_odds(matrix)))
         self._importance = abs(self._forest.contributions(matrix[:: len(matrix) // 2000 + 1])).mean(axis=0)
@@ -96,7 +97,7 @@ class TreeScorer:
         present, columns = np.nonzero(matrix)  # what is absent makes poor evidence
         starts = np.searchsorted(present, np.arange(len(rows) + 1))
         return self._columns.by_feature(
-            self._forest.contributions(matrix)[present, columns], columns.tolist(), starts.tolist()
+            self._forest.contributions(matrix)[present, columns].tolist(), columns.tolist(), starts.tolist()
         )
 
     def weights(self) -> dict[str, float]:
@@ -106,7 +107,7 @@ class TreeScorer:
     def get_state(self) -> dict[str, Any]:
         return {
             "columns": self._columns.get_state(),
-            "forest": self._forest._asdict(),
+            "forest": asdict(self._forest),
             "importance": self._importance,
             "penalties": self._penalties,
         }

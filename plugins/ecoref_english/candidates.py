@@ -68,7 +68,7 @@ def candidates(row: Words, triggers: Places) -> Candidates:
     voice, frame, category = (
         keys([part for each in located for part in _sketch(*each)]).reshape(-1, 3)[numbers].T
     )
-    path = np.append(paths.steps, key("far"))[path_of]
+    path = np.append(paths.steps, keys(["far"]))[path_of]
     role = either(is_subject, "subject", either(np.append(paths.length < 3, False)[path_of], path, "far"))
     governor = either(np.append(paths.begins_upwards, False)[path_of], row.lemmas[row.heads[trigger]], "")
     noun = keys([wordnet.first_category(lemma, "n") for lemma in row.lemmas[words].tolist()])

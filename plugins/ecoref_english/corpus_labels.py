@@ -126,9 +126,9 @@ def _argument_features(offers: roles.Offers) -> Features:
     in_triggers = np.zeros(row.size, bool)
     for start, stop in zip(offers.starts, offers.stops, strict=True):
         in_triggers[start:stop] = True
-    tags = [{head.tree.tags[p][:3] for p in phrase} for head, phrase in offers.phrases()]
+    tags = [{tree.tags[p][:3] for p in phrase} for (_, tree, _), phrase in offers.phrases()]
     has_name, has_number = (np.array([tag in own for own in tags], bool) for tag in ("NNP", "CD"))
-    kinds = Labels.of([head.mention.subtype or head.mention.type or "" for head in offers.heads])[mentions]
+    kinds = Labels.of([m.subtype or m.type or "" for m, _, _ in offers.heads])[mentions]
     is_typed = ~kinds.among("")
     return {
         **offers.features,

@@ -17,10 +17,10 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses n
 
 
 @lru_cache(maxsize=100_000)
-def key(text: str) -> np.uint64:
+def key(text: str) -> int:
     """The same in every process and on every machine."""
     digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return np.uint64(int.from_bytes(digest))
+    return int.from_bytes(digest)
 
 
 def keys(texts: Iterable[str]) -> Keys:
@@ -68,7 +68,7 @@ Part = Labels | NDArray[Any] | str  # an array holds keys, small integers or Boo
 def _as_keys(part: Part) -> Any:
     if isinstance(part, np.ndarray):
         return part.astype(np.uint64, copy=False)
-    return key(part) if isinstance(part, str) else part.keys
+    return np.uint64(key(part)) if isinstance(part, str) else part.keys
 
 
 def joined(first: Labels | NDArray[Any], *others: Part) -> Keys:

@@ -156,7 +156,7 @@ def arc_features(text: Text, heads: Places) -> Features:
     within = text.within_sentences(heads)
     classes, is_left = tags.map(lambda tag: tag[:2]), text.offsets < within
     markers, is_mark, is_comma = (
-        np.full(len(text.root_of), key("")),
+        np.full(len(text.root_of), key(""), np.uint64),
         tags[own].among(*_MARKS),
         words[own].among(","),
     )

@@ -72,7 +72,7 @@ class Offers:
         for place, (tree, word) in zip(
             self.mentions[which].tolist(), self.row.located(self.words[which]), strict=True
         ):
-            yield self.heads[place], noun_phrase(tree, word, self.heads[place].mention.positions)
+            yield self.heads[place], noun_phrase(tree, word, self.heads[place][0].positions)
 
     def accepted(
         self, model: KeyedMaxEnt, features: Features, names: Mapping[str, str], threshold: float
@@ -85,7 +85,7 @@ class Offers:
         )
         best, probabilities = merged.argmax(axis=0), merged.max(axis=0)
         likely = np.argsort(-probabilities, kind="stable")[: np.count_nonzero(probabilities >= threshold)]
-        chosen: dict[Mention, list[Argument]] = {head.mention: [] for head in self.heads}
+        chosen: dict[Mention, list[Argument]] = {mention: [] for mention, _, _ in self.heads}
         verdicts = zip(
             self.phrases(likely), best[likely].tolist(), probabilities[likely].tolist(), strict=True
         )

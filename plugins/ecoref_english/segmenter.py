@@ -18,7 +18,8 @@ _CLITIC = r"['’](?:s|re|ve|ll|d|m)\b"
 # Each repeat that can fail later is bounded, so that the cost stays linear on any text.
 _TOKEN = re.compile(
     rf"""
-      [a-z]{{2,30}}(?=\ )(?<!\bcannot)                          # most words, found early for speed
+      (?![ ])(?:                                                # spaces, and then most words, are settled early
+      [a-z]{{1,30}}(?=,?\ )(?<!\bcannot) | , | \.(?=\s)
     | (?:https?://|www\.)[^{_SPACE}<>"“”]{{0,2000}}[\w/]
     | \w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}
     | (?:\w{{1,63}}\.){{1,3}}(?-i:{"|".join(sorted(_LISTS["endings"]))})\b  # a host or a file
@@ -33,6 +34,7 @@ _TOKEN = re.compile(
     | (?:(?:{_PREFIXES})-(?=\w\w))?{_LETTER}+(?:(?!{_CLITIC})['’]{_LETTER}+)*
     | [.!?]+ | -+ | `` | '' | [*=_~]+ | <+ | >+ | \$+ | \++
     | [^{_SPACE}][\ufe0f\U0001f3fb-\U0001f3ff]?
+    )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

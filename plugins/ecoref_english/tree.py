@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 from ecoref import Document, EcorefError, Mention
 from ecoref_english import parser, syntax
@@ -15,6 +15,7 @@ Arguments = TypeVarTuple("Arguments")
 ROOT = parser.ROOT
 EDGE = "<edge>"  # what lies beyond a sentence
 SUBJECTS = ("nsubj", "nsubj:pass")
+_UNASKED: Any = object()
 _LONGEST = 120  # tokens parsed as one sentence, so that a text with no full stop stays linear
 _APART = frozenset({"advcl", "acl:relcl", "parataxis", "ccomp", "punct"})
 _CONTENT = ("NN", "VB", "JJ", "CD")
@@ -28,9 +29,9 @@ def per_tree(question: "Callable[[Tree, *Arguments], T]") -> "Callable[[Tree, *A
     @wraps(question)
     def remembered(tree: "Tree", *arguments: *Arguments) -> T:
         answers = tree.answers[name]
-        if arguments not in answers:
-            answers[arguments] = question(tree, *arguments)
-        answer: T = answers[arguments]
+        answer: T = answers.get(arguments, _UNASKED)
+        if answer is _UNASKED:
+            answer = answers[arguments] = question(tree, *arguments)
         return answer
 
     return remembered
@@ -52,7 +53,6 @@ class Tree:
         self.sentence_of = [sentence for sentence in self.sentences for _ in sentence]
         self.is_parsed = False
         self.answers = defaultdict[str, dict[Hashable, Any]](dict)
-        self.triggers: dict[tuple[int, int], int] = {}  # the head at each span that was asked about
 
     def set_arcs(self, heads: list[int], relations: list[str]) -> None:
         """`heads` count from the start of each sentence."""
@@ -69,7 +69,11 @@ class Tree:
         self.is_parsed = True
 
     def dependents(self, word: int, *relations: str) -> list[int]:
-        return [child for child in self.children[word] if self.relations[child] in relations]
+        found = []
+        for child in self.children[word]:  # with so few, a comprehension takes twice as long
+            if self.relations[child] in relations:
+                found.append(child)
+        return found
 
     def ancestors(self, word: int) -> Iterator[int]:
         while (word := self.heads[word]) != ROOT:
@@ -112,10 +116,9 @@ class Tree:
 
     def phrase(self, word: int, depth: int = 3) -> list[int]:
         """A word and those below it, down to `depth`, without the clauses that stand on their own."""
-        found, layer, parts = [word], [word], self._parts
-        while depth and (layer := [child for above in layer for child in parts[above]]):
-            found += layer
-            depth -= 1
+        found = [word]
+        for child in self._parts[word] if depth else ():
+            found += self.phrase(child, depth - 1) if depth > 1 and self._parts[child] else (child,)
         return found
 
     @cached_property
@@ -172,24 +175,23 @@ def trees_of(documents: Sequence[Document]) -> list[Tree]:
 
 def located_head(mention: Mention) -> tuple[Tree, int]:
     """The tree, and the trigger's head in it. A trigger that no token overlaps takes the nearest token."""
-    tree, span = tree_of(mention.document), (mention.begin, mention.end)
-    if span not in tree.triggers:
-        if not tree.tokens:
-            raise EcorefError(f"it has a mention at {mention.begin}-{mention.end}, but no words")
-        position = syntax.head_position(mention)
-        tree.triggers[span] = (
-            min(mention.positions.start, len(tree.tokens) - 1) if position is None else position
-        )
-    return tree, tree.triggers[span]
+    tree = tree_of(mention.document)
+    return tree, _head_in(tree, mention)
 
 
-class Head(NamedTuple):
-    mention: Mention
-    tree: Tree
-    word: int
+def _head_in(tree: Tree, mention: Mention) -> int:
+    if len(positions := mention.positions) == 1:
+        return positions.start
+    if not tree.tokens:
+        raise EcorefError(f"it has a mention at {mention.begin}-{mention.end}, but no words")
+    position = syntax.head_position(mention)
+    return min(positions.start, len(tree.tokens) - 1) if position is None else position
+
+
+Head = tuple[Mention, Tree, int]
 
 
 def located_heads(documents: Sequence[Document]) -> list[Head]:
     """Of all the mentions, in order."""
-    trees_of(documents)
-    return [Head(mention, *located_head(mention)) for document in documents for mention in document.mentions]
+    pairs = zip(documents, trees_of(documents), strict=True)
+    return [(m, tree, _head_in(tree, m)) for document, tree in pairs for m in document.mentions]

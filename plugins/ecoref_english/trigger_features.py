@@ -18,11 +18,14 @@ _EVENT_CATEGORIES = frozenset({"noun.act", "noun.event", "noun.process", "noun.p
 
 
 def head_features(row: Words, words: Places) -> Features:
-    known = row.column(lambda tree: map(_word_type, tree.words, tree.lemmas, tree.tags), _BLANK)
-    own, heads = [known[word] for word in words.tolist()], row.heads[words]
+    heads = row.heads[words]
+    above = np.where(heads == ROOT, words, heads)
+    known = np.fromiter(
+        row.column(lambda tree: map(_word_type, tree.words, tree.lemmas, tree.tags), _BLANK), object
+    )
+    own = known[words].tolist()
     lemma, tag, kind, relation = row.lemmas[words], row.tags[words], row.classes[words], row.relations[words]
     nature = joined(kind, keys([each.eventness for each in own]))
-    above = keys([known[word].category for word in np.where(heads == ROOT, words, heads).tolist()])
     after, (owners, children), phrases = (
         row.beside(row.words, words, 1),
         row.children(words),
@@ -35,7 +38,7 @@ def head_features(row: Words, words: Places) -> Features:
         "nature+relation": joined(nature, relation),
         "lemma+relation": joined(lemma, relation),
         "governor": joined(kind, relation, row.lemmas[heads]),
-        "governor category": joined(kind, relation, above),
+        "governor category": joined(kind, relation, keys([each.category for each in known[above]])),
         "marker": joined(kind, row.markers[words]),
         "dependents": Sparse(owners, joined(kind[owners], row.relations[children], row.markers[children])),
         "before": joined(kind, row.beside(row.words, words, -1)),

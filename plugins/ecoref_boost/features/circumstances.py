@@ -28,7 +28,7 @@ class Circumstances:
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         heads = located_heads(documents)
         years = {document: {str(day.year)} if (day := date_of(document)) else set() for document in documents}
-        everything = Facts([_circumstances(*head, years[head.mention.document]) for head in heads])
+        everything = Facts([_circumstances(*head, years[head[0].document]) for head in heads])
 
         def features(earlier: Places, later: Places) -> dict[str, Any]:
             a, b = everything[earlier], everything[later]

@@ -1,4 +1,7 @@
-"""Comparisons that several feature sets make, each over many pairs of mentions at once."""
+"""Comparisons that several feature sets make, each over many pairs of mentions at once.
+
+Each compares only the pairs that `where` picks, and treats the others as it does empty sets.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import and_
@@ -29,8 +32,8 @@ class Sets:
     def __getitem__(self, places: Places) -> "Sets":
         return Sets(self._sets, self._places[places], self.sizes[places])
 
-    def at(self, places: Places) -> list[frozenset[Any]]:
-        return list(self._sets[self._places[places]].tolist())
+    def at(self, places: Places) -> NDArray[np.object_]:
+        return self._sets[self._places[places]]
 
 
 class Facts:
@@ -55,7 +58,9 @@ def each_pair(
 ) -> Counts:
     """The numbers that `compare` gives for two lists of sets; and 0 where a set is empty, as most are."""
     results, places = np.zeros_like(ones.sizes), np.flatnonzero(_have_both(ones, others) & where)
-    results[places] = np.fromiter(compare(ones.at(places), others.at(places)), np.intp, len(places))
+    results[places] = np.fromiter(
+        compare(ones.at(places).tolist(), others.at(places).tolist()), np.intp, len(places)
+    )
     return results
 
 
@@ -72,20 +77,20 @@ def beyond(ones: Sets, others: Sets) -> Counts:
     return ones.sizes - shared(ones, others)
 
 
-def overlap(ones: Sets, others: Sets) -> NDArray[np.float64]:
+def overlap(ones: Sets, others: Sets, where: Flags | bool = True) -> NDArray[np.float64]:
     """The cosine of two sets."""
-    return np.asarray(shared(ones, others) / np.sqrt(np.maximum(ones.sizes * others.sizes, 1)))
+    return np.asarray(shared(ones, others, where) / np.sqrt(np.maximum(ones.sizes * others.sizes, 1)))
 
 
-def conflict(ones: Sets, others: Sets) -> Flags:
+def conflict(ones: Sets, others: Sets, where: Flags | bool = True) -> Flags:
     """Whether both sets have members, and none in common."""
-    return each_pair(lambda *sets: map(frozenset.isdisjoint, *sets), ones, others) > 0
+    return each_pair(lambda *sets: map(frozenset.isdisjoint, *sets), ones, others, where) > 0
 
 
-def meet(ones: Sets, others: Sets) -> Flags:
-    return _have_both(ones, others) & ~conflict(ones, others)
+def meet(ones: Sets, others: Sets, where: Flags | bool = True) -> Flags:
+    return where & _have_both(ones, others) & ~conflict(ones, others, where)
 
 
 def agreement(ones: Sets, others: Sets, where: Flags | bool = True) -> NDArray[np.object_]:
     """ "yes" if the sets share something, "no" if they do not, and None if either is empty."""
-    return _VERDICTS[where * (2 * _have_both(ones, others) - conflict(ones, others))]
+    return _VERDICTS[2 * (where & _have_both(ones, others)) - conflict(ones, others, where)]

@@ -64,9 +64,9 @@ class Context:
                 "_of_the_subtype_between": (a.subtype == b.subtype) * (b.subtype_rank - a.subtype_rank),
                 "_of_the_subtype_before": b.subtype_rank,
                 "_of_the_subtype_before_the_earlier": a.subtype_rank,
-                "similar_neighbours": apart * overlap(a.window, b.window),
-                "earlier_word_recurs_here": apart & meet(a.family, b.sentence_words),
-                "word_is_in_the_earlier_sentence": apart & meet(a.sentence_words, b.family),
+                "similar_neighbours": overlap(a.window, b.window, apart),
+                "earlier_word_recurs_here": meet(a.family, b.sentence_words, apart),
+                "word_is_in_the_earlier_sentence": meet(a.sentence_words, b.family, apart),
                 "_steps_apart": (above_both > 0) * (a.line.sizes + b.line.sizes - 2 * above_both),
                 "_joined_by": joined_by,
             }

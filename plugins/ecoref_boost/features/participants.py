@@ -53,7 +53,7 @@ class Participants:
                 "same_names": agreement(a.names, b.names),
                 "_new_names": beyond(b.names, a.names),
                 "same_doer": agreement(a.doer, b.doer),
-                "different_speakers": a.is_speech & b.is_speech & conflict(a.doer, b.doer),
+                "different_speakers": conflict(a.doer, b.doer, a.is_speech & b.is_speech),
                 "same_undergoer": agreement(a.undergoer, b.undergoer),
                 "same_participant": agreement(a.either, b.either),
                 "shared_dependents": overlap(a.nearby, b.nearby),

@@ -40,7 +40,10 @@ class Triggers:
         def features(earlier: Places, later: Places) -> dict[str, Any]:
             a, b, one, other = triggers[earlier], triggers[later], meanings[earlier], meanings[later]
             differ = one.lemma != other.lemma
-            is_below = meet(one.senses, other.parents) | meet(one.parents, other.senses)
+            # Each of these sets holds the next, so few pairs need all the comparisons.
+            distant = overlap(one.grandparents, other.grandparents, differ)
+            close = overlap(one.parents, other.parents, distant > 0)
+            is_below = meet(one.senses, other.parents, close > 0) | meet(one.parents, other.senses, close > 0)
             return {
                 "same_lemma": ~differ,
                 "_same_word": a.word == b.word,
@@ -51,13 +54,13 @@ class Triggers:
                 "_parts_of_speech": _SEQUENCES[a.part_of_speech, b.part_of_speech],
                 "same_subtype": agreement(a.subtypes, b.subtypes),
                 "_subtype": b.subtype,
-                "related_words": differ & meet(one.family, other.family),
-                "similar_spelling": differ * overlap(one.trigrams, other.trigrams),
-                "synonyms": differ & meet(one.first_senses, other.first_senses),
-                "shared_senses": differ * overlap(one.senses, other.senses),
-                "one_is_a_kind_of_the_other": differ & is_below,
-                "similar_meaning": differ * overlap(one.parents, other.parents),
-                "_shared_distant_hypernyms": differ * overlap(one.grandparents, other.grandparents),
+                "related_words": meet(one.family, other.family, differ),
+                "similar_spelling": overlap(one.trigrams, other.trigrams, differ),
+                "synonyms": meet(one.first_senses, other.first_senses, close > 0),
+                "shared_senses": overlap(one.senses, other.senses, close > 0),
+                "one_is_a_kind_of_the_other": is_below,
+                "similar_meaning": close,
+                "_shared_distant_hypernyms": distant,
                 "same_WordNet_category": differ & (one.category == other.category),
                 "same_kind_of_event": agreement(a.ace, b.ace, where=differ),
                 "_same_class": differ & (a.coarse == b.coarse),
