@@ -46,7 +46,8 @@ class MaxEnt:
         """A row of probabilities, in the order of `classes`, for each row of features."""
         values, columns, starts = self.columns.encode(rows)
         # A last term of zero, since reduceat wants a term at every start.
-        terms = self.weights.take([*columns, 0], axis=0) * np.array([*values, 0.0])[:, None]
+        terms = self.weights.take(np.fromiter([*columns, 0], np.intp), axis=0)
+        terms = terms * np.fromiter([*values, 0.0], float)[:, None]
         sums = np.add.reduceat(terms, starts)[:-1]
         if len(set(starts)) < len(starts):
             sums[np.diff(starts) == 0] = 0  # reduceat gives an empty row its successor's first term

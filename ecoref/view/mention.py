@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ecoref.messages import EcorefError
 from ecoref.view.layers import ATTRIBUTES
 
 if TYPE_CHECKING:
     from ecoref.view.document import Document
+
+T = TypeVar("T")
 
 # ACE's names, the plain ones, and PropBank's.
 TIME_ROLES = frozenset({"time-within", "time", "argm-tmp"})
@@ -57,6 +59,10 @@ class Argument:
     probability: float | None = field(default=None, compare=False, repr=False)  # of a predicted one
     # Set by the document that takes the argument in, for a role that its layer map calls a time or a place.
     kind: Literal["time", "place"] | None = field(default=None, compare=False, repr=False)
+
+    def changed(self, **fields: Any) -> Argument:
+        """As `dataclasses.replace`, but several times faster."""
+        return _changed(self, self.__dict__.keys(), fields)
 
     @property
     def is_time(self) -> bool:
@@ -140,12 +146,9 @@ class Mention:
 
         The copy stays with the document, and keeps what was worked out from it, until another takes it in.
         """
-        if not fields.keys() <= _FIELDS:
-            raise TypeError(f"a mention has no field {min(fields.keys() - _FIELDS)}")
         if "begin" in fields or "end" in fields:
             return dataclasses.replace(self, **fields)
-        other = object.__new__(Mention)
-        object.__setattr__(other, "__dict__", self.__dict__ | fields)
+        other = _changed(self, _FIELDS, fields)
         other.__dict__.pop("index", None)
         for attribute, value in fields.items():
             if attribute in ATTRIBUTES and value not in ATTRIBUTES[attribute]:
@@ -197,6 +200,14 @@ class Mention:
         if self.end + width < last:
             right = right.rpartition(" ")[0] + " ..."
         return " ".join(f"{left}{{{self.trigger}}}{right}".split())
+
+
+def _changed(frozen: T, known: Set[str], fields: dict[str, Any]) -> T:
+    if not fields.keys() <= known:
+        raise TypeError(f"{type(frozen).__name__} has no field {min(fields.keys() - known)}")
+    other = object.__new__(type(frozen))
+    object.__setattr__(other, "__dict__", frozen.__dict__ | fields)
+    return other
 
 
 _FIELDS = frozenset(each.name for each in dataclasses.fields(Mention) if each.init)

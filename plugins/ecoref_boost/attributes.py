@@ -35,7 +35,7 @@ class ScopeTagger(AttributeTagger):
 
     def process_batch(self, documents: Sequence[Document]) -> list[Document]:
         trees_of(documents)
-        return list(map(self.process, documents))
+        return super().process_batch(documents)
 
     def features(self, mention: Mention) -> Row:
         tree, word = located_head(mention)

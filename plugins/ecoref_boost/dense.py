@@ -56,9 +56,11 @@ def to_matrix(rows: Sequence[Row], columns: Columns) -> Matrix:
         if array.dtype != object:
             matrix[places.get(None, -1)] = array
         elif places:
-            categories = {category: place for category, place in places.items() if category}
-            found = np.fromiter(map(categories.get, array.tolist(), repeat(width)), np.intp, len(rows))
-            matrix.put(found * len(rows) + every_row, 1)
+            present = np.flatnonzero(array)
+            found = np.fromiter(
+                map(places.get, array[present].tolist(), repeat(width)), np.intp, len(present)
+            )
+            matrix.put(found * len(rows) + present, 1)
     if others:
         values, used, starts = columns.encode(others)
         matrix[np.array(used, np.intp), np.repeat(every_row, np.diff(starts))] = values

@@ -43,10 +43,9 @@ def candidates(row: Words, triggers: Places) -> Candidates:
     """Each nominal that is near a trigger in the tree or, since trees err, in the sentence."""
     paths, (ranked, neighbours, ranks) = _paths(row, triggers), _neighbours(row, triggers)
     by_path, by_rank = paths.triggers * row.size + paths.words, ranked * row.size + neighbours
-    pairs = np.union1d(by_path, by_rank)
+    pairs, places = np.unique(np.append(by_path, by_rank), return_inverse=True)
     path_of, rank = np.full(len(pairs), -1), np.full(len(pairs), _NO_RANK)
-    path_of[np.searchsorted(pairs, by_path)] = np.arange(len(by_path))
-    rank[np.searchsorted(pairs, by_rank)] = ranks
+    path_of[places[: len(by_path)]], rank[places[len(by_path) :]] = np.arange(len(by_path)), ranks
     numbers, words = np.divmod(pairs, max(row.size, 1))
 
     located, is_time = list(row.located(triggers)), np.array(row.column(_time_flags, False))

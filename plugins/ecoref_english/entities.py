@@ -34,7 +34,7 @@ class Entities:
             if argument.is_time or not positions:
                 return argument
             key = keys.of(syntax.phrase_head(document, positions))
-            return replace(argument, entity=ids.setdefault(key, f"e{len(ids) + 1}"))
+            return argument.changed(entity=ids.setdefault(key, f"e{len(ids) + 1}"))
 
         mentions = [m.changed(arguments=tuple(map(identified, m.arguments))) for m in document.mentions]
         return replace(document, mentions=mentions)

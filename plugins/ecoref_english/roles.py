@@ -12,8 +12,8 @@ from ecoref_english import DATA, DATA_VERSION, syntax
 from ecoref_english.candidates import candidates
 from ecoref_english.keyed import Features, KeyedMaxEnt
 from ecoref_english.noun_phrases import noun_phrase
-from ecoref_english.tree import Head, located_heads, trees_of
-from ecoref_english.words import Words
+from ecoref_english.tree import Head, located_heads
+from ecoref_english.words import words_of
 
 MODEL = DATA / "roles.zip"
 NONE = ""  # the role of a word that is no argument
@@ -58,7 +58,7 @@ class Offers:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self._documents, self.heads = documents, located_heads(documents)
-        self.row = Words(trees_of(documents))
+        self.row = words_of(documents)
         counts = [len(document.mentions) for document in documents]
         firsts = np.repeat(np.array(self.row.firsts, np.intp), counts)
         spans = [(word, mention.positions.start, mention.positions.stop) for mention, _, word in self.heads]

@@ -5,10 +5,10 @@ another, so a document is tagged in a few array operations, and what a word cont
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import accumulate, chain, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ EDGE = ""  # stands between sentences, as a word and as its tag
 HEADLINE = " "  # marks a word whose capital says nothing
 WORD_OFFSETS = (-2, -1, 0, 1, 2)
 TAG_OFFSETS = ((-1, 1), (-2, -1), (1, 2), (-1, 0), (0, 1), (-3, 0), (-2, 0))  # pairs of first-stage tags
-_WORDS_AT_ONCE = 5000
+_WORDS_AT_ONCE = 2000
 
 
 class Tagger:
@@ -34,13 +34,23 @@ class Tagger:
     provides = (Layer.TAGS,)
 
     def process(self, document: Document) -> Document:
-        words = [token.text for token in document.tokens]
-        tags = tag([words[each.start : each.stop] for each in syntax.sentence_ranges(document)])
-        tokens = [
-            Token(t.begin, t.end, t.text, t.tag or new, t.lemma)
-            for t, new in zip(document.tokens, tags, strict=True)
+        return self.process_batch([document])[0]
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        sentences = [
+            [token.text for token in document.tokens[each.start : each.stop]]
+            for document in documents
+            for each in syntax.sentence_ranges(document)
         ]
-        return replace(document, tokens=tuple(tokens))
+        tags = iter(tag(sentences))
+        return [replace(document, tokens=_tagged(document.tokens, tags)) for document in documents]
+
+
+def _tagged(tokens: Sequence[Token], tags: Iterator[str]) -> tuple[Token, ...]:
+    pairs = zip(tokens, tags, strict=False)  # the tags go on into the next document
+    return tuple(
+        [Token(begin, end, text, given or new, lemma) for (begin, end, text, given, lemma), new in pairs]
+    )
 
 
 def tag(sentences: Sequence[Sequence[str]]) -> list[str]:
@@ -80,8 +90,7 @@ def word_features(word: str) -> dict[int, list[str]]:
     own = [*near, *lexical, f"shape+word={shape} {plain}", f"shape+classes={shape} {' '.join(lexical[:2])}"]
     own += [f"suffix{n}={plain[-n:]}" for n in (1, 2, 4)] + [f"prefix{n}={plain[:n]}" for n in (1, 3)]
     own += [f"suffix2+class={plain[-2:]} {lexical[0] if lexical else ''}"]
-    by_offset = {-2: far, -1: near, 0: own, 1: near, 2: far}
-    return {offset: [f"{offset} {feature}" for feature in features] for offset, features in by_offset.items()}
+    return {-2: far, -1: near, 0: own, 1: near, 2: far}
 
 
 _DIGIT, _REPEAT = re.compile(r"\d"), re.compile(r"(.)(?=\1)")
@@ -91,6 +100,7 @@ _SHAPES = str.maketrans(
 )
 
 
+@lru_cache(maxsize=30_000)
 def _lexical_classes(word: str) -> list[str]:
     """What WordNet says the word can be, the commonest first. This is what tags unseen words."""
     found = []
@@ -114,23 +124,28 @@ class Model:
     def __init__(self, data: dict[str, Any]) -> None:
         self._tags, self._pairs, self._bias = data["tags"], data["pairs"].astype(np.int16), data["bias"]
         self._words = np.vstack([data["words"], np.zeros_like(data["words"][:1])])  # for unknown features
-        features = data["features"].decode().split("\n")
-        self._rows = dict(zip(features, range(len(features)), strict=True))
+        self._rows: dict[int, dict[str, int]] = {offset: {} for offset in WORD_OFFSETS}
+        for row, line in enumerate(data["features"].decode().split("\n")):
+            offset, _, feature = line.partition(" ")
+            self._rows[int(offset)][feature] = row
         self._contribution = lru_cache(maxsize=30_000)(self._sum_weights)
 
     def _sum_weights(self, word: str) -> NDArray[np.int16]:
-        by_offset = word_features(word).values()
-        rows = list(map(self._rows.get, chain.from_iterable(by_offset), repeat(-1)))
-        starts = [0, *accumulate(map(len, by_offset))][:-1]
-        return np.add.reduceat(self._words.take(rows, axis=0).astype(np.int16), starts, dtype=np.int16)
+        rows, starts = list[int](), []
+        for offset, features in word_features(word).items():
+            starts.append(len(rows))
+            rows += map(self._rows[offset].get, features, repeat(-1))
+        return np.add.reduceat(self._words.take(rows, axis=0), starts, dtype=np.int16)
 
     def tag(self, words: Sequence[str]) -> list[str]:
-        contributions = np.array([self._contribution(word) for word in words])
+        codes = {word: code for code, word in enumerate(dict.fromkeys(words))}
+        contributions = np.array(list(map(self._contribution, codes)))
+        row = np.array(list(map(codes.__getitem__, words)))
         scores = self._bias + sum(
-            np.roll(contributions[:, i], -offset, axis=0) for i, offset in enumerate(WORD_OFFSETS)
+            contributions[np.roll(row, -offset), i] for i, offset in enumerate(WORD_OFFSETS)
         )
         count = len(self._tags)
-        first = np.where([word == EDGE for word in words], count, scores[:, :count].argmax(axis=1))
+        first = np.where(row == codes.get(EDGE, -1), count, scores[:, :count].argmax(axis=1))
         second = scores[:, count:] + self._pairs[tag_pairs(first, count + 1)].sum(axis=0)
         return [self._tags[best] for best in second.argmax(axis=1).tolist()]
 

@@ -45,8 +45,8 @@ class TimeValues:
         def valued(mention: Mention, argument: Argument) -> Argument:
             if not argument.is_time:
                 return argument
-            return replace(
-                argument, value=time_value(_wording(document, argument), today, _looks_ahead(mention))
+            return argument.changed(
+                value=time_value(_wording(document, argument), today, _looks_ahead(mention))
             )
 
         mentions = [m.changed(arguments=tuple(valued(m, a) for a in m.arguments)) for m in document.mentions]

@@ -97,6 +97,7 @@ class Tree:
         auxiliaries = {self.lemmas[child] for child in self.dependents(word, "aux", "aux:pass")}
         return "have" not in auxiliaries or bool(auxiliaries & {"be", "get"})
 
+    @per_tree
     def subject(self, word: int) -> int | None:
         """The subject, also where it is shared with another verb, or stands outside a relative clause."""
         relation, head = self.relations[word], self.heads[word]

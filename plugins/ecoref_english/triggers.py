@@ -12,7 +12,7 @@ from ecoref_english.keyed import KeyedMaxEnt
 from ecoref_english.keys import Flags
 from ecoref_english.tree import Tree, trees_of
 from ecoref_english.trigger_features import growth_features, head_features, phrase_starts
-from ecoref_english.words import Words
+from ecoref_english.words import Words, words_of
 
 _NEVER_HEADS = (
     ",",
@@ -72,7 +72,7 @@ class TriggerTagger:
         return self.process_batch([document])[0]
 
     def process_batch(self, documents: Sequence[Document]) -> list[Document]:
-        row = Words(trees_of(documents))
+        row = words_of(documents)
         words = np.flatnonzero(_may_head(row))
         probabilities = self.heads.probabilities(head_features(row, words))[:, 1]
         heads, probabilities = (

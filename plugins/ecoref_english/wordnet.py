@@ -67,7 +67,8 @@ def _row(name: str, number: int | None) -> list[int]:
     if number is None:
         return []
     starts, values = _table()[name]
-    return list(values[starts[number] : starts[number + 1]])
+    row: list[int] = values[starts[number] : starts[number + 1]].tolist()
+    return row
 
 
 def frequency(lemma: str, pos: str) -> int | None:
@@ -87,7 +88,7 @@ def base_forms(word: str, pos: str) -> list[str]:
     irregular = _table()["irregular"][pos].get(word)
     if not (irregular or word.endswith(_ANY_ENDING[pos])):
         return []
-    regular = [word[: -len(ending)] + base for ending, base in _ENDINGS[pos] if word.endswith(ending)]
+    regular = (word[: -len(ending)] + base for ending, base in _ENDINGS[pos] if word.endswith(ending))
     return [form for form in irregular or regular if _entry(form, pos) is not None]
 
 
@@ -113,6 +114,7 @@ def hypernyms(synset: int) -> list[int]:
     return _row("hypernyms", synset)
 
 
+@cache
 def category(synset: int) -> str:
     """The lexicographer file, such as "noun.act" or "verb.communication"."""
     return str(_table()["category_names"][_table()["category"][synset]])

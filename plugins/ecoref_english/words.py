@@ -6,11 +6,25 @@ from typing import TypeVar
 
 import numpy as np
 
-from ecoref import Places
+from ecoref import Document, Places
 from ecoref_english.keys import Flags, Keys, Labels, either
-from ecoref_english.tree import EDGE, ROOT, Tree
+from ecoref_english.tree import EDGE, ROOT, Tree, trees_of
 
 T = TypeVar("T")
+
+
+def words_of(documents: Sequence[Document]) -> "Words":
+    """The next step that has the same documents gets the same row."""
+    trees = tuple(trees_of(documents))
+    latest = documents[0].analysis(_latest_row) if documents else {}
+    if trees not in latest:
+        latest.clear()
+        latest[trees] = Words(trees)
+    return latest[trees]
+
+
+def _latest_row(_: Document) -> dict[tuple[Tree, ...], "Words"]:
+    return {}
 
 
 class Words:

@@ -1,6 +1,7 @@
 """The models for the four event attributes (section 3.5)."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
@@ -44,8 +45,13 @@ class AttributeTagger:
         self.model.fit([self.features(mention) for mention in values], list(values.values()))
 
     def process(self, document: Document) -> Document:
-        rows = [self.features(mention) for mention in document.mentions]
-        return document.with_attribute(self.attribute, self.model.predict(rows))
+        return self.process_batch([document])[0]
+
+    def process_batch(self, documents: Sequence[Document]) -> list[Document]:
+        predictions = self.model.predict(
+            [self.features(m) for document in documents for m in document.mentions]
+        )
+        return [d.with_attribute(self.attribute, islice(predictions, len(d.mentions))) for d in documents]
 
     def get_state(self) -> dict[str, Any]:
         return self.model.get_state()

@@ -1,5 +1,6 @@
 """The model in the box, as a new user meets it."""
 
+import hashlib
 import json
 import textwrap
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 import ecoref
 from conftest import marked, triggers_by_event
-from ecoref_english import DATA
+from ecoref_english import DATA, DATA_VERSION
 
 STORY = Path(__file__).parents[2] / "docs" / "examples" / "story.txt"
 TEXT = STORY.read_text(encoding="utf-8")
@@ -75,10 +76,29 @@ def test_mentions_that_contradict_each_other_stay_apart(pipeline, text):
     assert len(pipeline(marked(text)).events) == 2
 
 
-def test_steps_run_in_stages_through_xmi_as_in_one_go(pipeline):
-    def essence(document):
-        return [(m.span, m.subtype, m.attributes, m.arguments, m.event, m.link) for m in document.mentions]
+def essence(document):
+    return [(m.span, m.subtype, m.attributes, m.arguments, m.event, m.link) for m in document.mentions]
 
+
+def test_a_result_does_not_depend_on_the_rest_of_its_batch(pipeline):
+    named = marked("A bomb {exploded}. The {blast} hurt many. The {explosion} was loud.", {"event": "own"})
+    sources = [TEXT, "", "He died", named, "Yes.", TEXT[200:], TEXT]
+    together = pipeline.run_batch([pipeline.prepare(source) for source in sources])
+    alone = [pipeline(source) for source in sources]
+    assert list(map(essence, together)) == list(map(essence, alone))
+    assert [m.confidence for d in together for m in d.mentions] == [
+        m.confidence for d in alone for m in d.mentions
+    ]
+    assert pipeline.run_batch([]) == []
+
+
+def test_the_data_version_goes_up_when_the_data_changes():
+    """Users' models learnt from what this data says. On a change, raise DATA_VERSION and rebuild the model."""
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(DATA.glob("*.zip"))))
+    assert (DATA_VERSION, digest.hexdigest()[:16]) == (1, "c9eb510bc70a0c30")
+
+
+def test_steps_run_in_stages_through_xmi_as_in_one_go(pipeline):
     document = ecoref.Document("story", TEXT)
     for step in pipeline.steps:
         document = ecoref.Document.from_xmi(step(document).to_xmi())

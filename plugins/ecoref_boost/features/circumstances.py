@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ecoref import ColumnFeatures, Document, Mention, Places
 from ecoref_boost.features.comparing import Facts, agreement, beyond, each_pair
+from ecoref_english import DATA_VERSION
 from ecoref_english.times import NUMBERS, date_of, days_of, time_words
 from ecoref_english.tree import ROOT, SUBJECTS, Tree, located_heads, per_tree
 
@@ -24,6 +25,8 @@ class _Circumstances(NamedTuple):
 
 class Circumstances:
     """Compatible and conflicting times, places and quantities."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         heads = located_heads(documents)

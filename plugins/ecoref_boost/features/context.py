@@ -9,6 +9,7 @@ import numpy as np
 from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.features.comparing import Facts, meet, overlap, shared
 from ecoref_boost.words import meaning_of
+from ecoref_english import DATA_VERSION
 from ecoref_english.tree import located_heads, tree_of, trees_of
 
 _WINDOW = 4  # words on each side of a trigger
@@ -34,6 +35,8 @@ class _Context(NamedTuple):
 
 class Context:
     """Distance, headline and lead position, and context overlap."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         trees_of(documents)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ecoref import ColumnFeatures, Document, Example, Places
 from ecoref_boost.words import meaning_of
+from ecoref_english import DATA_VERSION
 from ecoref_english.tree import located_head, located_heads
 
 _WINDOW = 40  # mentions: pairs further apart are not counted
@@ -16,6 +17,8 @@ _WINDOW = 40  # mentions: pairs further apart are not counted
 
 class Habits:
     """Learnt rates: of a lemma with itself, of a lemma with other words, and of two lemmas together."""
+
+    version = DATA_VERSION
 
     def __init__(self) -> None:
         self._counts: dict[str, list[float]] = {}  # how often linked, and how often seen

@@ -7,7 +7,7 @@ import numpy as np
 
 from ecoref import ColumnFeatures, Document, Mention, Places
 from ecoref_boost.features.comparing import Facts, Sets, agreement, beyond, conflict, overlap, shared
-from ecoref_english import syntax
+from ecoref_english import DATA_VERSION, syntax
 from ecoref_english.entities import EntityKeys
 from ecoref_english.event_types import coarse_class
 from ecoref_english.tree import Tree, located_heads
@@ -31,6 +31,8 @@ class _Participants(NamedTuple):
 
 class Participants:
     """Agreement and conflict of arguments role by role, and of subjects and objects."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         found = [_participants(*head) for head in located_heads(documents)]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.cues import CUES
 from ecoref_boost.features.comparing import Facts, agreement, beyond, conflict
+from ecoref_english import DATA_VERSION
 from ecoref_english.tree import ROOT, Tree, located_heads
 
 _MODIFIERS = ("amod", "compound", "nummod", "advmod", "compound:prt")
@@ -26,6 +27,8 @@ class _Phrase(NamedTuple):
 
 class Phrases:
     """Determiners, modifiers, number, and the trigger's place in its clause."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         phrases = Facts([_phrase(tree, word) for _, tree, word in located_heads(documents)])

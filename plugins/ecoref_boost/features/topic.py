@@ -11,7 +11,7 @@ import numpy as np
 
 from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.features.comparing import Facts, conflict, shared
-from ecoref_english import wordnet
+from ecoref_english import DATA_VERSION, wordnet
 from ecoref_english.tree import located_heads, tree_of
 
 _LEAD = 70  # words
@@ -48,6 +48,8 @@ class _Sentence(NamedTuple):
 
 class Topic:
     """Shared rare words and names, likeness to the lead, and what kind of document this is."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         places: dict[tuple[Document, range], int] = {}

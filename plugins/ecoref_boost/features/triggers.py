@@ -8,6 +8,7 @@ import numpy as np
 from ecoref import ColumnFeatures, Document, Mention, Places
 from ecoref_boost.features.comparing import Facts, agreement, meet, overlap
 from ecoref_boost.words import meaning_of
+from ecoref_english import DATA_VERSION
 from ecoref_english.event_types import ace_kind, coarse_class
 from ecoref_english.tree import Tree, located_heads
 
@@ -31,6 +32,8 @@ class _Trigger(NamedTuple):
 
 class Triggers:
     """Lemma, derivation and synonym matches between trigger heads, and their types."""
+
+    version = DATA_VERSION
 
     def prepare_columns(self, documents: Sequence[Document]) -> ColumnFeatures:
         heads = located_heads(documents)

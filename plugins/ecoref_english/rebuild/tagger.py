@@ -31,7 +31,11 @@ def train_tagger(sentences: list[list[Word]]) -> None:
     by_word = {word: tagger.word_features(word) for word in set(row)}
     vectorizer = CountVectorizer(analyzer=list, min_df=2, dtype=np.float64)
     words = vectorizer.fit_transform(
-        [feature for offset in tagger.WORD_OFFSETS for feature in by_word[row[place + offset]][offset]]
+        [
+            f"{offset} {feature}"
+            for offset in tagger.WORD_OFFSETS
+            for feature in by_word[row[place + offset]][offset]
+        ]
         for place in np.flatnonzero(is_word)
     )
 
