@@ -12,8 +12,8 @@ from ecoref_formats.tokenized import join_words
 
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)", re.I)
 _END = re.compile(r"#\s*end document", re.I)
-_NAME = re.compile(r"\((.*)\);?\s*(?:part\s+(\d+))?")
-_PART = re.compile(r"(.*); part (\d+)")
+_NAME = re.compile(r"\((.*)\);?\s*(?:part\s+(\d{1,9}))?")
+_PART = re.compile(r"(.*); part (\d{1,9})")
 _BRACKET = re.compile(r"\((\d+)\)|\((\d+)|(\d+)\)")
 _CHAINS = re.compile(r"[-_*]|(?:\|?(?:\(\d++\)?|\d++\)))+")
 

@@ -47,3 +47,17 @@ def test_a_readers_crash_is_not_taken_for_a_refusal(monkeypatch):
 def test_what_was_found_is_refused(kind):
     target, name, content = FOUND[kind]
     assert attempt(target, samples(target)[0] | {name: content}) is not None
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "number", "is_refused"),
+    [
+        ("conll", "a.conll", b"000", False),
+        ("ecb+", "36_1ecbplus.xml", b"36", True),
+        ("ecb+", "ECBplus_coreference_sentences.csv", b"36", True),
+        ("ecb+", "ECBplus_coreference_sentences.csv", b"2", True),
+    ],
+)
+def test_a_number_too_long_for_python(target, name, number, is_refused):
+    files = samples(target)[0]
+    assert bool(attempt(target, files | {name: files[name].replace(number, b"9" * 5000)})) == is_refused

@@ -8,7 +8,7 @@ from ecoref_formats.corpora.cat import CatDocument, is_cat
 
 DEV_TOPICS = {12, 18, 21, 23, 35}
 
-_NAME = re.compile(r'<Document doc_name="((\d+)_\d+ecb(?:plus)?)\.xml"\s*>')
+_NAME = re.compile(r'<Document doc_name="((\d{1,9})_\d+ecb(?:plus)?)\.xml"\s*>')
 _POLARITY = {"POS": "POSITIVE", "NEG": "NEGATIVE"}
 
 

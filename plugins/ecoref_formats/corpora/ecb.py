@@ -11,9 +11,11 @@ VALIDATED = "ECBplus_coreference_sentences.csv"
 DEV_TOPICS = {2, 5, 12, 18, 21, 23, 34, 35}
 TEST_TOPICS = range(36, 46)
 
-_NAME = re.compile(r"((\d+)_\d+ecb(?:plus)?)\.xml", re.I)
+_NAME = re.compile(r"((\d{1,9})_\d+ecb(?:plus)?)\.xml", re.I)
 _COLUMNS = "topic, file and sentence number, such as 1,10ecbplus,3"
-_ROW = re.compile(r"\W*(\d+)(?:\.0)?\W+(\d+ecb(?:plus)?)\W+(\d+)", re.I)  # however a spreadsheet saved it
+_ROW = re.compile(
+    r"\W*(\d{1,9})(?:\.0)?\W+(\d+ecb(?:plus)?)\W+(\d{1,9})(?!\d)", re.I
+)  # however a spreadsheet saved it
 
 
 class EcbReader:
