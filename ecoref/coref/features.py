@@ -91,7 +91,7 @@ def _by_column(feature_set: Component, documents: Sequence[Document]) -> Answers
 
 def _places(questions: Sequence[Question], firsts: Mapping[Document, int]) -> tuple[Places, Places]:
     """Where each event's last mention, and each mention, is among those of all the documents."""
-    if isinstance(questions, Pairs):
+    if isinstance(questions, Pairs):  # its mentions are those of a run of the documents
         first = firsts[questions.mentions[0].document]
         return questions.earlier + first, questions.later + first
     starts = np.array([firsts[mention.document] for _, mention in questions])

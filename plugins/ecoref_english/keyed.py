@@ -42,7 +42,10 @@ class KeyedMaxEnt:
         """A row whose label is None is left out, and so is a key that is seen less than `fewest` times."""
         from scipy.sparse import csr_matrix
 
-        every_row, is_labelled = np.arange(len(labels)), np.array([label is not None for label in labels])
+        every_row, is_labelled = (
+            np.arange(len(labels)),
+            np.array([label is not None for label in labels], bool),
+        )
         sparse = {name: f if isinstance(f, Sparse) else Sparse(every_row, f) for name, f in features.items()}
         rows = np.concatenate([feature.rows for feature in sparse.values()])
         keys = np.concatenate([joined(feature.keys, name) for name, feature in sparse.items()])
