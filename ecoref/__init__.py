@@ -51,10 +51,12 @@ from ecoref.view.document import Document
 from ecoref.view.layers import ATTRIBUTE_LAYERS, ATTRIBUTES, Layer
 from ecoref.view.mention import Argument, Event, Link, Mention, Span, Token
 from ecoref.view.partition import Partition
+from ecoref.view.tags import PENN
 
 __all__ = [
     "ATTRIBUTES",
     "ATTRIBUTE_LAYERS",
+    "PENN",
     "Annotator",
     "Argument",
     "Baseline",

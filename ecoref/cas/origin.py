@@ -64,9 +64,13 @@ class Origin:
 
     def take(self) -> Cas:
         """A copy that the caller may change."""
+        return self._spare.pop() if self._spare else self.peek()
+
+    def peek(self) -> Cas:
+        """A copy that the caller must not change."""
         from ecoref.cas.xmi import load_xmi
 
-        return self._spare.pop() if self._spare else load_xmi(self.xmi, self.typesystem)
+        return self._spare[-1] if self._spare else load_xmi(self.xmi, self.typesystem)
 
     def give_back(self, cas: Cas) -> None:
         """Keep an unchanged copy for the next `take`: one parse then serves reading and writing."""

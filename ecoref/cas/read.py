@@ -71,9 +71,9 @@ def _layers_in_use(cas: Cas, given: LayerMap, recorded: frozenset[str]) -> Layer
         return given
     if given.mentions.layer != Layer.MENTIONS or fs.select(cas, Layer.COREFERENCE):
         return given
-    is_chained = DKPRO_CHAINS in recorded or set(map(fs.span_of, ours)) & set(
-        fs.spans(cas, f"{DKPRO_CHAINS}Link")
-    )
+    # An entity chain may have a link on a trigger too, such as "it". Only event chains have most of theirs there.
+    triggers, links = set(map(fs.span_of, ours)), fs.spans(cas, f"{DKPRO_CHAINS}Link")
+    is_chained = DKPRO_CHAINS in recorded or 2 * sum(link in triggers for link in links) > len(links)
     return given.with_chains() if is_chained else given
 
 
@@ -101,6 +101,7 @@ def _tokens(cas: Cas, text: str) -> tuple[Token, ...]:
             getattr(token.lemma or lemmas.get((token.begin, token.end)), "value", None) or "",
         )
         for token in fs.select(cas, Layer.TOKENS)
+        if text[token.begin : token.end].strip()  # spaCy makes tokens of line breaks
     )
 
 

@@ -12,6 +12,7 @@ from ecoref.cas.write_events import write_events
 from ecoref.messages import log
 from ecoref.view.document import Document
 from ecoref.view.layers import DETAILS, EVENT_LAYERS, Layer
+from ecoref.view.tags import PENN
 
 Offsets = tuple[int, int]
 
@@ -79,4 +80,7 @@ def _write_tokens(cas: Cas, document: Document) -> None:
                 setattr(annotations[span], pointer, found[span])
         safe = {value: xml_safe(value) for value in set(values.values())}
         for span, value in values.items():
-            setattr(getattr(annotations[span], pointer), feature, safe[value])
+            holder = getattr(annotations[span], pointer)
+            # A tag of another tagset is mapped for our steps alone. The CAS keeps it for other tools.
+            if layer != Layer.TAGS or not holder.PosValue or holder.PosValue in PENN:
+                setattr(holder, feature, safe[value])

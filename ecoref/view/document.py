@@ -16,6 +16,7 @@ from ecoref.cas.origin import Origin
 from ecoref.messages import EcorefError
 from ecoref.view.layers import ATTRIBUTE_LAYERS, DETAILS, EVENT_LAYERS, Layer
 from ecoref.view.mention import Event, Mention, Span, Token
+from ecoref.view.tags import PENN
 
 if TYPE_CHECKING:
     from cassis import Cas
@@ -49,6 +50,8 @@ class Document:
     source: str | None = field(default=None, repr=False)  # where it was read, for messages
     extra: Mapping[str, Any] | None = field(default=None, repr=False)
     origin: Origin = field(default_factory=Origin, repr=False)
+    # What a step leaves for later steps of the same run, by a name that it lists in `aids`. It is never saved.
+    aids: Mapping[str, Any] = field(default_factory=dict, repr=False)
     _analyses: dict[Any, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
@@ -91,7 +94,8 @@ class Document:
 
     def __getstate__(self) -> dict[str, Any]:
         # A CAS does not pickle.
-        return {name: value for name, value in vars(self).items() if name not in ("cas", "_token_edges")}
+        state = {name: value for name, value in vars(self).items() if name not in ("cas", "_token_edges")}
+        return state | {"aids": {}}
 
     @staticmethod
     def from_cas(cas: Cas, id: str = "document", layers: LayerMap | None = None) -> Document:
@@ -156,7 +160,7 @@ class Document:
     def reread(self) -> Document:
         """A view of `cas` after it was edited with plain cassis. This view stays as it was."""
         edited = Document.from_cas(vars(self).pop("cas"), self.id, self.origin.layers)
-        kept = {name: getattr(self, name) for name in ("split", "annotator", "source", "extra")}
+        kept = {name: getattr(self, name) for name in ("split", "annotator", "source", "extra", "aids")}
         return replace(edited, origin=edited.origin.renamed(self.origin.name), **kept)
 
     def light(self) -> Document:
@@ -223,7 +227,7 @@ class Document:
             case Layer.TOKENS:
                 return bool(self.tokens) or not self.text.strip()
             case Layer.TAGS:
-                return self.has(Layer.TOKENS) and all(map(_TAG, self.tokens))
+                return self.has(Layer.TOKENS) and PENN.issuperset(map(_TAG, self.tokens))
             case Layer.LEMMAS:
                 return self.has(Layer.TOKENS) and all(map(_LEMMA, self.tokens))
             case Layer.MENTIONS:

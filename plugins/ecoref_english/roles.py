@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from ecoref import Argument, Document, Layer, Mention, Places, load_data
-from ecoref_english import DATA, DATA_VERSION, syntax
+from ecoref_english import DATA, DATA_VERSION, syntax, upstream
 from ecoref_english.candidates import candidates
 from ecoref_english.keyed import Features, KeyedMaxEnt
 from ecoref_english.noun_phrases import noun_phrase
@@ -29,7 +29,10 @@ _BEGIN = attrgetter("begin")
 
 
 class GeneralRoles:
-    """Finds arguments: Agent (who), Patient (to whom or what), Participant, Time-Within and Place."""
+    """Finds arguments: Agent (who), Patient (to whom or what), Participant, Time-Within and Place.
+
+    A trigger that an earlier tool marked as a DKPro predicate gets that tool's arguments instead.
+    """
 
     version = DATA_VERSION
     requires = syntax.TAGGED_MENTIONS
@@ -40,7 +43,27 @@ class GeneralRoles:
 
     def process_batch(self, documents: Sequence[Document]) -> list[Document]:
         offers = Offers(documents)
-        return offers.accepted(general_model(), offers.features, ROLES, _THRESHOLD)
+        return list(
+            map(_with_upstream_roles, offers.accepted(general_model(), offers.features, ROLES, _THRESHOLD))
+        )
+
+
+def _with_upstream_roles(document: Document) -> Document:
+    if not (predicates := upstream.predicates(document)):
+        return document
+    by_word = {
+        word: arguments for span, arguments in predicates.items() for word in document.positions(*span)
+    }
+    mentions = []
+    for mention in document.mentions:
+        words = (syntax.head_position(mention), *mention.positions)
+        if (given := next((by_word[word] for word in words if word in by_word), None)) is not None:
+            # PropBank's other roles, such as manner, are no arguments of an event. FrameNet's keep their names.
+            kept = [a for a in given if a.role in ROLES or not upstream.is_propbank(a.role)]
+            renamed = (replace(argument, role=ROLES.get(argument.role, argument.role)) for argument in kept)
+            mention = mention.changed(arguments=tuple(sorted(renamed, key=_BEGIN)))
+        mentions.append(mention)
+    return replace(document, mentions=mentions)
 
 
 @cache

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ecoref import Document, Layer, Token, load_data
 from ecoref_english import DATA, DATA_VERSION, syntax, wordnet
+from ecoref_english.tagsets import in_penn
 from ecoref_english.wordlists import fold
 
 MODEL = DATA / "tagger.zip"
@@ -27,7 +28,7 @@ _WORDS_AT_ONCE = 2000
 
 
 class Tagger:
-    """Adds a Penn tag to each token that has none."""
+    """Adds a Penn tag to each token that has none, and maps those of other tagsets."""
 
     version = DATA_VERSION
     requires = (Layer.SENTENCES, Layer.TOKENS)
@@ -47,10 +48,8 @@ class Tagger:
 
 
 def _tagged(tokens: Sequence[Token], tags: Iterator[str]) -> tuple[Token, ...]:
-    pairs = zip(tokens, tags, strict=False)  # the tags go on into the next document
-    return tuple(
-        [Token(begin, end, text, given or new, lemma) for (begin, end, text, given, lemma), new in pairs]
-    )
+    pairs = zip(tokens, in_penn(tokens, list(islice(tags, len(tokens)))), strict=True)
+    return tuple([Token(begin, end, text, new, lemma) for (begin, end, text, _, lemma), new in pairs])
 
 
 def tag(sentences: Sequence[Sequence[str]]) -> list[str]:
