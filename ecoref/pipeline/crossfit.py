@@ -14,7 +14,8 @@ def cross_fit(whole: Component, examples: Sequence[Example]) -> list[Component]:
 
     Where the other folds have nothing to teach, as in a corpus of one document, `whole` has to serve.
     """
-    folds = assign_folds([example.gold for example in examples], INNER_FOLDS, whole.seed)
+    count = getattr(whole.instance, "folds", INNER_FOLDS)
+    folds = assign_folds([example.gold for example in examples], count, whole.seed)
     copies = {}
     for fold in sorted(set(folds)):
         others = [example for example, own in zip(examples, folds, strict=True) if own != fold]

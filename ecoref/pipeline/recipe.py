@@ -14,7 +14,11 @@ from ecoref.registry.registry import Registry
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    steps: list[dict[str, Any]]
+    """`extends` names a registered recipe whose steps serve, and `options` changes those of steps, by name."""
+
+    steps: list[dict[str, Any]] = []
+    extends: str = ""
+    options: dict[str, dict[str, Any]] = {}
     language: str = "en"
     description: str = ""
     name: str = ""
@@ -28,6 +32,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 recipe = msgspec.convert(tomllib.loads(Finder().file(path).text()), Recipe)
             except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
                 raise EcorefError(f"it is not a valid recipe: {error}") from error
+            recipe = recipe._resolved(registry)
             if add_features:
                 step = next((step for step in reversed(recipe.steps) if "features" in step), None)
                 if step is None:
@@ -35,6 +40,15 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 step["features"] += [new for new in add_features if new not in step["features"]]
             recipe.build(registry)  # a mistake should show before a corpus is read
         return msgspec.structs.replace(recipe, name=recipe.name or path.stem)
+
+    def _resolved(self, registry: Registry) -> "Recipe":
+        if bool(self.steps) == bool(self.extends):
+            raise EcorefError("a recipe has either `steps` or `extends`")
+        steps = self.steps or Recipe.load(registry.get("recipe", self.extends), registry).steps
+        if unknown := self.options.keys() - {str(step.get("name")) for step in steps}:
+            raise EcorefError(f"it has options for '{min(unknown)}', and no step of that name")
+        changed = [{**step, **self.options.get(str(step.get("name")), {})} for step in steps]
+        return msgspec.structs.replace(self, steps=changed, extends="", options={})
 
     def build(self, registry: Registry, seed: int = 0) -> list[Component]:
         return [Component.build(registry, "annotator", step, seed) for step in self.steps]

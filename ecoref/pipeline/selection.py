@@ -20,7 +20,9 @@ def only_steps(pipeline: Pipeline, steps: str | Iterable[str]) -> Pipeline:
     if unknown := wanted.difference(*map(_answers_to, pipeline.steps)):
         known = "; ".join(f"{step.annotator.name} ({describe(step.provides)})" for step in pipeline.steps)
         raise EcorefError(f"the model has no step '{min(unknown)}'. Its steps, with what they add: {known}")
-    return replace(pipeline, steps=[step for step in pipeline.steps if wanted & _answers_to(step)])
+    # Aids are not saved, so every stage makes them anew.
+    chosen = [s for s in pipeline.steps if wanted & _answers_to(s) or hasattr(s.annotator.instance, "aids")]
+    return replace(pipeline, steps=chosen)
 
 
 def _answers_to(step: Step) -> set[str]:

@@ -64,7 +64,7 @@ class Writer(Protocol):
 
 class Annotator(Protocol):
     """May also have `process_batch(documents)`, which then serves for several documents. It returns them in
-    order, each as `process` would."""
+    order, each as `process` would. One that leaves `Document.aids` lists their names in `aids`."""
 
     requires: Collection[str]
     provides: Collection[str]
@@ -110,7 +110,10 @@ class Stateful(Protocol):
 
 
 class Learner(Stateful, Protocol):
-    """An annotator or feature set that learns. Only `fit` ever sees gold annotations."""
+    """An annotator or feature set that learns. Only `fit` ever sees gold annotations.
+
+    One that is slow to learn may ask for fewer `folds` than four for its out-of-fold predictions.
+    """
 
     def fit(self, examples: Sequence[Example]) -> None: ...
 

@@ -6,11 +6,12 @@ def test_the_contracts():
 
 import tempfile
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ecoref.commands.models import DEFAULT, Model
 from ecoref.io.reading import Inputs, read
 from ecoref.messages import EcorefError, quiet
 from ecoref.registry.registry import Registry
@@ -34,21 +35,24 @@ def check(
     options: Mapping[str, Mapping[str, Any]] | None = None,
     samples: Mapping[str, Iterable[str | PathLike[str]]] | None = None,
     corpus: Inputs | None = None,
+    model: Model = DEFAULT,
+    skip: Collection[str] = (),
 ) -> list[str]:
     """Check every component of a plugin, which is a module or the path of a Python file, and name them.
 
     Raises one AssertionError with every broken rule. By a component's name, `options` has the options to
-    build it with, and `samples` has files for a reader. `corpus` takes the place of `sample_corpus`.
+    build it with, and `samples` has files for a reader. `corpus` takes the place of `sample_corpus`,
+    `model` prepares its documents for the components, and those named in `skip` are not checked.
     """
     __tracebackhide__ = True  # pytest then shows the message alone
     registry = Registry(plugin)
     source = registry.source_of(plugin)
-    entries = [entry for entry in registry.entries() if entry.source == source]
+    entries = [entry for entry in registry.entries() if entry.source == source and entry.name not in skip]
     if source in registry.failures or not entries:
         raise AssertionError(registry.failures.get(source, f"{source.plugin} announces no component"))
     with tempfile.TemporaryDirectory() as folder, quiet():
         documents = list(read(corpus, registry=registry)) if corpus else sample_corpus(9)
-        bench = Bench(plugin, registry, documents, options or {}, samples or {}, Path(folder))
+        bench = Bench(plugin, registry, model, documents, options or {}, samples or {}, Path(folder))
         failures = [failure for entry in entries for failure in _failures(Trial(entry, bench))]
     if failures:
         raise AssertionError("\n".join([f"{source.plugin} breaks its contracts:", *failures]))

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ecoref.commands.models import load
+from ecoref.commands.models import Model, load
 from ecoref.messages import located
 from ecoref.pipeline.example import Example
 from ecoref.pipeline.model_file import load_data, save_data
@@ -38,6 +38,7 @@ class Bench:
 
     plugin: object
     registry: Registry
+    model: Model
     corpus: Sequence[Document]
     options: Mapping[str, Mapping[str, Any]]
     samples: Mapping[str, Iterable[str | PathLike[str]]]
@@ -53,7 +54,7 @@ class Bench:
 
     @cached_property
     def pretrained(self) -> Pipeline:
-        return load(registry=self.registry)
+        return load(self.model, registry=self.registry)
 
     @cached_property
     def complete(self) -> list[Document]:

@@ -51,7 +51,7 @@ def main(
         "parser": lambda: parser.train_parser(sentences("train", "dev")),
         "lexicon": lambda: lexicon.compile_lexicon(predicates(), corpora / "geneva.tar.xz", wordnet_folder),
         "roles": lambda: roles.train_roles(predicates()),
-        "model": lambda: model.train_model(corpora, output, hold_out_dev),
+        "model": lambda: model.train_model(model.permitted_documents(corpora, hold_out_dev), output),
     }
     with threadpool_limits(1):
         for part in (part for part in PARTS if part in (only or PARTS)):

@@ -3,18 +3,24 @@
 from pathlib import Path
 
 import ecoref
-from ecoref import Layer, Pipeline
+from ecoref import Document, Layer, Pipeline
 from ecoref_english.rebuild.splices import splices
 
 
-def train_model(corpora: Path, output: Path, hold_out_dev: bool) -> None:
+def permitted_documents(corpora: Path, hold_out_dev: bool) -> list[Document]:
     split = "train" if hold_out_dev else "train,dev"  # never ECB+'s test topics; ECB-CEO has none of them
     ecb = list(ecoref.read(corpora / "ecb+", split=split))
     news = [*ecb, *splices(ecb), *ecoref.read(corpora / "ecb-ceo.tar.xz", split=split)]
-    documents = [
+    return [
         # Their polarity belongs to a whole chain, and leaves many a negated mention positive.
         *(document.without([Layer.POLARITY]) for document in news),
         # Its roles have PropBank's numbers, and PropBank has twenty-five times as many.
         *(document.without([Layer.ARGUMENTS]) for document in ecoref.read(corpora / "meantime")),
     ]
-    ecoref.train(documents, output, pretrained=Pipeline.of("ace-types", "general-roles"), overwrite=True)
+
+
+def train_model(
+    documents: list[Document], output: Path, recipe: str | Path = "default", seed: int = 0
+) -> None:
+    pretrained = Pipeline.of("ace-types", "general-roles")
+    ecoref.train(documents, output, recipe=recipe, seed=seed, pretrained=pretrained, overwrite=True)
