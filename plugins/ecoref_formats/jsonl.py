@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span, Token, log
+from ecoref_formats.losses import EVENTS, FIELDS, GRAMMAR, PROBABILITIES, RECORD, Losses
 
 
 class _Argument(msgspec.Struct):
@@ -191,23 +192,25 @@ class JsonlWriter:
 
     def __init__(self, stage: Literal["auto", "no", "yes"] = "auto") -> None:
         self._stage = stage
+        self._losses = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, "sentences"))
+        self._staged = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, *GRAMMAR, *PROBABILITIES))
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
         self.write_encoded(map(self.encode, documents), output)
 
-    def encode(self, document: Document) -> bytes:
-        record = to_record(document)
+    def encode(self, document: Document) -> tuple[bytes, str]:
+        record, losses = to_record(document), self._losses
         if self._stage == "yes" or (self._stage == "auto" and _OURS in (document.extra or ())):
-            record[_OURS] = _stage(document)
+            record[_OURS], losses = _stage(document), self._staged
         line = msgspec.json.encode(record)
         for character, escape in _LINE_BREAKS.items():
             line = line.replace(character, escape)
-        return line + b"\n"
+        return line + b"\n", losses.of(document)
 
-    def write_encoded(self, lines: Iterable[bytes], output: Output) -> None:
+    def write_encoded(self, lines: Iterable[tuple[bytes, str]], output: Output) -> None:
         is_stream = output.is_stream
         with output.open() as stream:
-            for line in lines:
+            for (line,) in self._losses.summed(lines):
                 stream.write(line)
                 if is_stream:
                     stream.flush()

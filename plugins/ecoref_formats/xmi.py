@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ecoref import Document, EcorefError, File, LayerMap, Output, log, merge_typesystems
+from ecoref_formats.losses import IN_A_CAS, Losses
 
 TYPESYSTEM = "TypeSystem.xml"
 
@@ -60,18 +61,19 @@ class XmiWriter:
 
     def __init__(self, chains: Literal["no", "yes"] = "no") -> None:
         self._chains = chains == "yes"
+        self._losses = Losses("XMI", IN_A_CAS)
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
         self.write_encoded(map(self.encode, documents), output)
 
-    def encode(self, document: Document) -> tuple[str, bytes, bytes]:
+    def encode(self, document: Document) -> tuple[str, bytes, bytes, str]:
         xmi = (document.with_chains() if self._chains else document).to_xmi()
-        return document.origin.name or document.id, xmi, document.origin.typesystem
+        return document.origin.name or document.id, xmi, document.origin.typesystem, self._losses.of(document)
 
-    def write_encoded(self, encoded: Iterable[tuple[str, bytes, bytes]], output: Output) -> None:
+    def write_encoded(self, encoded: Iterable[tuple[str, bytes, bytes, str]], output: Output) -> None:
         is_folder = output.suffix == ""
         typesystems: dict[bytes, None] = {}
-        for name, xmi, typesystem in encoded:
+        for name, xmi, typesystem in self._losses.summed(encoded):
             if typesystems and not is_folder:
                 raise EcorefError(
                     "one XMI file holds one document. For several, name a folder: -o with no suffix"

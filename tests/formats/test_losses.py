@@ -48,9 +48,10 @@ def test_grammar_alone_is_no_warning(report):
     assert report([document], "brat") == [("INFO", "brat cannot hold: tokens (1), tags (1)")]
 
 
-def test_a_cas_holds_all_but_other_fields(report):
+@pytest.mark.parametrize("name", ["INCEpTION", "XMI"])
+def test_a_cas_holds_all_but_other_fields(report, name):
     document = marked("He {died} in Oslo", RICH, group="g", extra={"url": "x"})
-    assert report([document], "inception") == [("WARNING", "INCEpTION cannot hold: the field 'url' (1)")]
+    assert report([document], name.lower()) == [("WARNING", f"{name} cannot hold: the field 'url' (1)")]
 
 
 def test_other_fields_and_names(report):
@@ -60,7 +61,8 @@ def test_other_fields_and_names(report):
     )
 
 
-def test_foreign_annotations_and_features_but_not_those_that_were_mapped(report):
+@pytest.mark.parametrize("format", ["brat", "jsonl"])
+def test_foreign_annotations_and_features_but_not_those_that_were_mapped(report, format):
     cas = cassis.Cas(theirs.typesystem(), sofa_string="Kim ran and ran")
 
     def add(name, begin, end, **features):
@@ -70,5 +72,5 @@ def test_foreign_annotations_and_features_but_not_those_that_were_mapped(report)
     for layer in ("Same", "Before"):
         add(layer, 4, 7, Governor=other, Dependent=one)
     add("Actor", 0, 3)
-    ((_, message),) = report([Document.from_cas(cas, layers=LayerMap.parse(theirs.MAP))], "brat")
-    assert message == "brat cannot hold: Actor annotations (1), Before annotations (1), Event.comment (1)"
+    ((_, message),) = report([Document.from_cas(cas, layers=LayerMap.parse(theirs.MAP))], format)
+    assert message.endswith(" cannot hold: Actor annotations (1), Before annotations (1), Event.comment (1)")
