@@ -113,7 +113,7 @@ class LayerMap(_Table, frozen=True):
         try:
             tables = tomllib.loads(toml.replace("\r\n", "\n").replace("\r", "\n"))
             return msgspec.convert(_spelt_out(tables if "mentions" in tables else _OWN | tables), LayerMap)
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise EcorefError(f"it is not a valid layer map: {error}") from error
 
     def with_chains(self) -> "LayerMap":

@@ -145,7 +145,15 @@ def _reading() -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise EcorefError(f"it is cut off, or is in another encoding: {error}") from error
-    except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except (
+        OSError,
+        RuntimeError,
+        ValueError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        lzma.LZMAError,
+    ) as error:
         raise EcorefError(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 

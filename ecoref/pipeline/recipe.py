@@ -30,7 +30,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         with located(path):
             try:
                 recipe = msgspec.convert(tomllib.loads(Finder().file(path).text()), Recipe)
-            except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+            except (ValueError, RecursionError, msgspec.ValidationError) as error:
                 raise EcorefError(f"it is not a valid recipe: {error}") from error
             recipe = recipe._resolved(registry)
             if add_features:

@@ -20,6 +20,9 @@ ENTRY, END = b"PK\x01\x02", b"PK\x05\x06"
 ZIP = zipped(PROJECT)
 BEFORE_ITS_START = with_field(ZIP, END, 16, "<I", 2**16)
 FOUND = {
+    "a member before an inner ZIP's start": ("project-zip", "p.zip", zipped({"in.zip": BEFORE_ITS_START})),
+    "an endless number": ("layer-map", "map.toml", b"a = " + b"9" * 5000),
+    "endless brackets": ("layer-map", "map.toml", b"a = " + b"[" * 5000),
     "a member before the ZIP's start": ("project-zip", "p.zip", BEFORE_ITS_START),
     "a ZIP of a future version": ("project-zip", "p.zip", with_field(ZIP, ENTRY, 6, "<H", 95)),
     "a member with no name": ("project-zip", "p.zip", with_field(zipped({"a": ""}), ENTRY, 46, "B", 0)),
