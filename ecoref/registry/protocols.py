@@ -57,6 +57,9 @@ class Reader(Protocol):
 
 
 class Writer(Protocol):
+    """May also have the static methods `embedded(document)`, for HTML that a notebook shows, and
+    `records(document)`, for `Document.records`."""
+
     suffixes: Collection[str]  # the outputs it is picked for: ".xmi", "" for a folder, "-" for the terminal
 
     def write(self, documents: Iterable[Document], output: Output) -> None: ...

@@ -16,6 +16,7 @@ from ecoref.cas.origin import Origin
 from ecoref.messages import EcorefError
 from ecoref.view.layers import ATTRIBUTE_LAYERS, DETAILS, EVENT_LAYERS, Layer
 from ecoref.view.mention import Event, Mention, Span, Token
+from ecoref.view.notebook import offered
 from ecoref.view.tags import PENN
 
 if TYPE_CHECKING:
@@ -180,6 +181,13 @@ class Document:
         for mention in self.mentions:
             members.setdefault(mention if mention.event is None else mention.event, []).append(mention)
         return tuple(Event(tuple(mentions)) for mentions in members.values())
+
+    def records(self) -> list[dict[str, object]]:
+        """A flat record for each mention, as `pandas.DataFrame` takes them."""
+        return list(offered("records")(self))
+
+    def _repr_html_(self) -> str:
+        return str(offered("embedded")(self))
 
     @cached_property
     def digest(self) -> str:
