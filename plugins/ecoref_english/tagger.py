@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
