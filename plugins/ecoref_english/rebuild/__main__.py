@@ -26,9 +26,19 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option(
     "--hold-out-dev", is_flag=True, help="Leave the dev topics out of the model, to measure on them."
 )
+@click.option(
+    "--model-labelled",
+    type=click.Path(exists=True),
+    help="More triggers to learn, from ecoref-neural's rebuild.",
+)
 @click.option("-o", "--output", type=Path, default=DATA / "default.ecoref", help="Where the model goes.")
 def main(
-    corpora: Path, wordnet_folder: Path, only: tuple[str, ...], hold_out_dev: bool, output: Path
+    corpora: Path,
+    wordnet_folder: Path,
+    only: tuple[str, ...],
+    hold_out_dev: bool,
+    model_labelled: str | None,
+    output: Path,
 ) -> None:
     """Rebuild the package's data from the corpora in CORPORA. docs/model-card.md lists them."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
@@ -45,13 +55,20 @@ def main(
         files = {name: file for split in ewt().values() for name, file in split.items()}
         return list(propbank.read_propbank(corpora / "propbank-ewt.tar.xz", files))
 
+    def build_model() -> None:
+        documents = model.permitted_documents(corpora, hold_out_dev)
+        pipeline = model.trained(documents)
+        if model_labelled:
+            pipeline = model.with_more_triggers(pipeline, [*documents, *ecoref.read(model_labelled)])
+        model.save(pipeline, output)
+
     builders = {
         "wordnet": lambda: wordnet.compile_wordnet(wordnet_folder),
         "tagger": lambda: tagger.train_tagger(sentences("train")),
         "parser": lambda: parser.train_parser(sentences("train", "dev")),
         "lexicon": lambda: lexicon.compile_lexicon(predicates(), corpora / "geneva.tar.xz", wordnet_folder),
         "roles": lambda: roles.train_roles(predicates()),
-        "model": lambda: model.train_model(model.permitted_documents(corpora, hold_out_dev), output),
+        "model": build_model,
     }
     with threadpool_limits(1):
         for part in (part for part in PARTS if part in (only or PARTS)):
