@@ -17,7 +17,7 @@ class AverageLink:
     """Merges the two events whose mention pairs have the highest mean probability, until none reaches the threshold.
 
     Only candidate pairs are scored, and only they count in a mean. With `block`, mentions with different given
-    subtypes are not compared.
+    subtypes are not compared, and never meet through one that has none.
     """
 
     near: int = 9
@@ -40,13 +40,16 @@ class AverageLink:
         may_merge[earlier[probabilities >= threshold]] = may_merge[later[probabilities >= threshold]] = True
         kept = may_merge[earlier] & may_merge[later]
         pairs = zip(earlier[kept].tolist(), later[kept].tolist(), probabilities[kept].tolist(), strict=True)
-        events, members = _merged(list(pairs), threshold), dict[int, list[Mention]]()
+        subtypes = [mention.given_subtype if self.block else None for mention in mentions]
+        events, members = _merged(list(pairs), subtypes, threshold), dict[int, list[Mention]]()
         for place, mention in enumerate(mentions):
             members.setdefault(events.find(place), []).append(mention)
         return [Event(tuple(each)) for each in members.values()]
 
 
-def _merged(pairs: list[tuple[int, int, float]], threshold: float) -> Partition[int]:
+def _merged(
+    pairs: list[tuple[int, int, float]], subtypes: list[str | None], threshold: float
+) -> Partition[int]:
     events = Partition[int]()
     between = defaultdict[int, dict[int, tuple[float, int]]](dict)  # sum and count
     for one, other, probability in pairs:
@@ -58,6 +61,9 @@ def _merged(pairs: list[tuple[int, int, float]], threshold: float) -> Partition[
         total, count = between[kept].get(merged, (0.0, 0))
         if not count or total / count != -priority:
             continue  # one of the two has merged since
+        if subtypes[kept] and subtypes[merged] and subtypes[kept] != subtypes[merged]:
+            continue
+        subtypes[kept] = subtypes[merged] = subtypes[kept] or subtypes[merged]
         if len(between[kept]) < len(between[merged]):
             kept, merged = merged, kept
         events.join(kept, merged)

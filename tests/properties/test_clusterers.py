@@ -72,7 +72,7 @@ def test_each_mention_is_in_one_event_in_text_order_and_the_same_each_time(
 
 
 @settings(max_examples=50)
-@given(mentions(["Die", "Meet"]), st.integers(), thresholds)
+@given(mentions(), st.integers(), thresholds)
 def test_given_subtypes_keep_mentions_apart(cluster, mentions, seed, threshold):
     assert all(len(event.values("subtype")) < 2 for event in cluster(mentions, by_chance(seed), threshold))
 
