@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -118,6 +119,8 @@ def wait_until():
 def start():
     """Starts a Python module as a process of its own, which ends with the test, as do its children."""
     started = []
+    # A shell's background job ignores Ctrl-C. Children inherit that, but not a handler.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def run(module, *arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -129,6 +132,7 @@ def start():
         return started[-1]
 
     yield run
+    signal.signal(signal.SIGINT, usual)
     for process in started:
         with process, suppress(psutil.NoSuchProcess):
             if process.poll() is None:
