@@ -12,7 +12,7 @@ try:
     from distributed import Client, KilledWorker, WorkerPlugin
     from joblib._dask import DaskDistributedBackend
 except ImportError as error:
-    raise EcorefError("--scheduler needs Dask. Install it with: pip install 'ecoref[dask]'") from error
+    raise EcorefError("--scheduler needs Dask. In ecoref's clone, run: pip install '.[dask]'") from error
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 600  # a batch system may take long to start the first

@@ -34,7 +34,9 @@ def serve(
 
         from ecoref_inception.recommender.app import make_app
     except ModuleNotFoundError as error:
-        raise EcorefError(f"serving needs {error.name}. Install ecoref with its extra [serve]") from error
+        raise EcorefError(
+            f"serving needs {error.name}. In ecoref's clone, run: pip install '.[serve]'"
+        ) from error
     from ecoref_inception.recommender.projects import Projects
 
     _check_access(host, secret)
