@@ -5,10 +5,13 @@ This leans on its private parts, so its version is bounded, and tests compare th
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from keyword import iskeyword
 from typing import Any
 
 from cassis import Cas, TypeSystem
 from cassis.typesystem import Type
+
+from ecoref.messages import EcorefError
 
 _SEEDS_AT_ONCE = 2000
 
@@ -41,9 +44,19 @@ class _Type(Type):  # type: ignore[misc]
 
     def __call__(self, **features: Any) -> Any:
         if self._constructor is None:
+            _check_feature_names(self)
             instances = type(super().__call__())
             instances.__getitem__, instances.__setitem__ = _get, _set
         return self._constructor(**features)
+
+
+def _check_feature_names(kind: Type) -> None:
+    """cassis makes a class of a type for its first instance, with a parameter for each feature."""
+    if unfit := [f.name for f in kind.all_features if iskeyword(f.name) or not f.name.isidentifier()]:
+        raise EcorefError(
+            f"the feature '{unfit[0]}' of {kind.name} cannot be loaded, because Python reserves or forbids "
+            "that name. Rename it in the type system and in the documents"
+        )
 
 
 def _get(structure: Any, path: str) -> Any:

@@ -78,6 +78,21 @@ def test_the_type_system_is_found_beside_or_named(tmp_path):
         next(ecoref.read(tmp_path / "types.xml"))
 
 
+@pytest.mark.parametrize("name", ["from", "None", "sub-kind"])
+def test_a_feature_whose_name_python_forbids_is_refused_by_name(name):
+    def renamed(content, old):
+        return content.replace(old.encode(), name.encode())
+
+    page = story()
+    refusal = f"the feature '{name}' of webanno.custom.Event cannot be loaded"
+    with pytest.raises(EcorefError, match=refusal):
+        ecoref.Document.from_xmi(renamed(page.xmi, "comment"), renamed(page.types, "comment"))
+    with pytest.raises(EcorefError, match=refusal):
+        ecoref.Document.from_cas_json(page.cas.to_json().replace("comment", name))
+    unused = renamed(page.types, "referenceRelation")  # of a type that has no annotation here
+    assert ecoref.Document.from_xmi(page.xmi, unused).text == page.text
+
+
 def test_a_zip_for_each_document_is_written_under_the_documents_name(tmp_path):
     for title in ("a.txt", "../../b.txt"):
         with zipfile.ZipFile(tmp_path / f"{title[-5]}.zip", "w") as archive:
