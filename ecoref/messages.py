@@ -3,8 +3,10 @@
 import logging
 import re
 import sys
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -42,7 +44,21 @@ def blaming(plugin: str, but: type[Exception] = EcorefError) -> Iterator[None]:
     except MemoryError as error:
         raise EcorefError(f"{plugin} ran out of memory") from error
     except Exception as error:
-        raise EcorefError(f"{plugin} failed with {type(error).__name__}: {error}") from error
+        raise EcorefError(f"{plugin} failed with {crash(error)}") from error
+
+
+def crash(error: BaseException) -> str:
+    """An unexpected exception in one line, with the place in a plugin's code that led to it."""
+    text, not_plugins = f"{type(error).__name__}: {error}", {"ecoref", *sys.stdlib_module_names}
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in not_plugins
+    ]
+    if not places:
+        return text
+    file = places[0][0]  # the others are its libraries'
+    return f"{text} ({Path(file).name}, line {dict(places)[file]})"
 
 
 @contextmanager

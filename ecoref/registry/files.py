@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import sys
-import traceback
 from contextvars import ContextVar
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from ecoref.messages import EcorefError
+from ecoref.messages import EcorefError, crash
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,7 @@ class PluginFile:
                 exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
             except (Exception, SystemExit) as error:
                 del sys.modules[name]
-                lines = [
-                    at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == self.path
-                ]
-                where = f" at line {lines[-1]}" if lines else ""
-                raise EcorefError(
-                    f"the plugin {self.name} did not load{where}: {type(error).__name__}: {error}"
-                ) from error
+                raise EcorefError(f"the plugin {self.name} did not load: {crash(error)}") from error
         return sys.modules[name]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import pluggy
 
 from ecoref.cas.origin import merge_typesystems
-from ecoref.messages import EcorefError, located, log
+from ecoref.messages import EcorefError, crash, located, log
 from ecoref.registry import hookspecs
 from ecoref.registry.entry import Entry, Source
 from ecoref.registry.files import COMMAND_LINE, PluginFile
@@ -80,7 +80,7 @@ class Registry:
 
     def _fail(self, source: Source, error: BaseException) -> None:
         package = f" of {source.package} {source.version}" * bool(source.package)
-        cause = error if isinstance(error, EcorefError) else f"{type(error).__name__}: {error}"
+        cause = error if isinstance(error, EcorefError) else crash(error)
         self.failures[source] = f"the plugin {source.plugin}{package} did not load: {cause}"
         _warn_once(self.failures[source])
 

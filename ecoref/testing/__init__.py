@@ -13,7 +13,7 @@ from typing import Any
 
 from ecoref.commands.models import DEFAULT, Model
 from ecoref.io.reading import Inputs, read
-from ecoref.messages import EcorefError, quiet
+from ecoref.messages import EcorefError, crash, quiet
 from ecoref.registry.registry import Registry
 from ecoref.testing import coreference, formats, scoring, steps
 from ecoref.testing.corpus import sample_corpus
@@ -70,19 +70,7 @@ def _failures(trial: Trial) -> Iterator[str]:
         try:
             rule(trial)
         except Exception as error:
-            if (finding := _finding(error)) not in seen:  # one fault often trips several checks
+            finding = str(error) if isinstance(error, Broken | EcorefError) else crash(error)
+            if finding not in seen:  # one fault often trips several checks
                 seen.add(finding)
                 yield f"- the {trial.entry.kind} '{trial.entry.name}'\n  rule:  {rule.__doc__}\n  found: {finding}"
-
-
-def _finding(error: BaseException) -> str:
-    """What went wrong, and for a crash, the line of the plugin that led to it."""
-    text = str(error) if isinstance(error, Broken | EcorefError) else f"{type(error).__name__}: {error}"
-    while error.__cause__:
-        error = error.__cause__
-    core = Path(__file__).parents[1]
-    frames = [at for at in traceback.extract_tb(error.__traceback__) if core not in Path(at.filename).parents]
-    if not frames or isinstance(error, Broken | EcorefError):
-        return text
-    last = [at for at in frames if at.filename == frames[0].filename][-1]  # the others are its libraries'
-    return f"{text} ({Path(last.filename).name}, line {last.lineno})"

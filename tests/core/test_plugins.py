@@ -118,7 +118,10 @@ def test_another_version_of_a_feature_set_is_an_error_at_load(train, tmp_path):
 @pytest.mark.parametrize(
     ("feature_set", "cause"),
     [
-        (lambda event, mention: 1 / 0, "toy0: the feature set 'bad' failed with ZeroDivisionError"),
+        (
+            lambda event, mention: 1 / 0,
+            r"toy0: the feature set 'bad' failed with ZeroD.*test_plugins.py, line",
+        ),
         (lambda event, mention: None, "the feature set 'bad' failed"),
         (lambda event, mention: {"x": mention}, r"the feature bad\.x is a Mention"),
         (lambda event, mention: {"x": [1, 2]}, r"the feature bad\.x is a list that holds more than strings"),

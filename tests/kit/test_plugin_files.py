@@ -143,7 +143,10 @@ def test_an_edited_file_is_read_again_and_hides_no_module(tmp_path):
     ("source", "cause"),
     [
         (None, "bad.py: there is no such plugin file"),
-        ("\nimport not_installed", "the plugin bad.py did not load at line 2: ModuleNotFoundError"),
+        (
+            "\nimport not_installed",
+            "load: ModuleNotFoundError: No module named 'not_installed' (bad.py, line 2)",
+        ),
         ("def f(:", "SyntaxError"),
         ("raise SystemExit(0)", "SystemExit"),
         ("x = 1", "bad.py did not load: it has no hook"),
