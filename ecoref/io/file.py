@@ -114,6 +114,7 @@ class File:
         """The file of that name, in any letter case, in this folder or up to `above` folders higher."""
         for folder in self.path.parents[: above + 1]:
             if found := self.finder.files_in(folder).get(name.lower()):
+                self.finder.consulted.add(str(found))
                 return found
         return None
 

@@ -36,6 +36,7 @@ class Finder:
         self, options: ReadOptions | None = None, claim: Claim = lambda _: None, output: Path | None = None
     ) -> None:
         self.options, self._claim, self._output = options or ReadOptions(), claim, output
+        self.consulted: set[str] = set()  # files that readers found beside others
         self._unpacked = Counter[PurePath]()
         self._pipes: dict[str | Path, File] = {}
         self._archives = WeakValueDictionary[PurePath, _Archive]()  # each lives as long as its files

@@ -157,8 +157,8 @@ class _Input:
                 f"{self._name}: it is empty, or holds nothing in a format that can be read "
                 f"({', '.join(readers)}). If it is in one of these, name it with --from"
             )
-        elif self._skipped:
-            names = [os.path.basename(path) for path in self._skipped]  # noqa: PTH119 - there may be very many
+        elif unused := [path for path in self._skipped if path not in self._finder.consulted]:
+            names = [os.path.basename(path) for path in unused]  # noqa: PTH119 - there may be very many
             log.info("%s: not read as documents: %s", self._name, listing(names, 4))
 
     def _read(self, found: File | Folder | EcorefError, candidates: dict[str, Reader]) -> Iterator[Item]:

@@ -89,7 +89,7 @@ class _Project:
                 is_found = True
                 yield item
         for note, documents in self._notes.items():
-            log.warning("%s: %s (%d): %s", self._folder, note, len(documents), listing(documents, 100))
+            log.warning("%s: %s (%d): %s", self._folder, note, len(documents), listing(documents, 5))
         if not is_found and is_exported:
             raise EcorefError("nobody has annotated any of its documents yet")
         if not is_found:

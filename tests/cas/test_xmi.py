@@ -66,6 +66,14 @@ def test_dkpro_chains_are_written_on_request_and_read_without_a_map(tmp_path, cl
     assert "NAME=VALUE" in cli(*wrong, "chains", status=2).stderr
 
 
+def test_a_type_system_that_served_is_not_listed_as_unread(tmp_path, cli):
+    story().save(tmp_path / "in")
+    (tmp_path / "in" / "notes.md").write_text("Notes")
+    assert (
+        "not read as documents: notes.md\n" in cli("convert", tmp_path / "in", "-o", tmp_path / "out").stderr
+    )
+
+
 def test_the_type_system_is_found_beside_or_named(tmp_path):
     path = story().save(tmp_path / "in")
     (tmp_path / "in" / "TypeSystem.xml").rename(tmp_path / "in" / "typesystem.xml")
