@@ -13,7 +13,7 @@ from ecoref.cas.origin import merge_typesystems
 from ecoref.commands.documents import Report, annotate, convert, score
 from ecoref.commands.experiment import experiment
 from ecoref.commands.models import evaluate, load, train
-from ecoref.io.files import File, Folder
+from ecoref.io.file import File, Folder
 from ecoref.io.output import Output, write
 from ecoref.io.reading import read
 from ecoref.learning.columns import Columns

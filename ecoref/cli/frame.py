@@ -11,6 +11,7 @@ from typing import Any, cast
 import click
 
 from ecoref.messages import EcorefError, log, printable
+from ecoref.pipeline.workers import SELDOM
 from ecoref.registry.files import COMMAND_LINE, PluginFile
 from ecoref.registry.registry import Registry
 
@@ -51,9 +52,8 @@ class Commands(click.Group):
         self.params.append(_PLUGIN)  # here too, for a file that brings a command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Documents are many small objects in cycles. Walking them often, and at exit, slows short commands.
-        gc.set_threshold(200_000, 10, 10)
-        atexit.register(gc.freeze)
+        gc.set_threshold(*SELDOM)
+        atexit.register(gc.freeze)  # a last collection would only slow short commands
         level = log.level
         log.addHandler(messages)
         log.setLevel(logging.INFO)

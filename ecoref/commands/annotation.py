@@ -13,6 +13,7 @@ from ecoref.messages import EcorefError, blaming, located, log
 from ecoref.pipeline.model_file import Packed
 from ecoref.pipeline.pipeline import Pipeline, brought_by
 from ecoref.pipeline.selection import only_steps
+from ecoref.pipeline.workers import SELDOM
 from ecoref.registry.component import Component
 from ecoref.registry.registry import Registry
 from ecoref.view.document import Document
@@ -22,8 +23,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Work = Document | Unparsed
-
-_SELDOM = 10_000  # allocations between collections; Python's own threshold is far lower
 
 
 class Done(NamedTuple):
@@ -88,7 +87,7 @@ class Annotation:
 
     def _free_last_batch(self, batch: Sequence[Work]) -> None:
         """Documents are cycles. Commands and workers collect those seldom, and many batches would pile up."""
-        if self._garbage is not None and gc.get_threshold()[0] > _SELDOM:
+        if self._garbage is not None and gc.get_threshold()[0] >= SELDOM[0]:
             gc.collect(self._garbage)
         stays_inside = encodes(self.writer) and all(isinstance(work, Unparsed) for work in batch)
         self._garbage = 1 if stays_inside else 2

@@ -12,10 +12,9 @@ from ecoref.cas.layer_map import LayerMap
 from ecoref.commands.annotation import Annotation, Done, each_or_error
 from ecoref.commands.batches import in_batches, key_of
 from ecoref.commands.models import DEFAULT, Layers, Model, packed
-from ecoref.io.files import is_pipe
 from ecoref.io.journal import Journal
 from ecoref.io.output import Output, encode, encodes, write_encoded, writer_for
-from ecoref.io.pipes import with_pauses
+from ecoref.io.pipes import is_pipe, with_pauses
 from ecoref.io.reading import Inputs, Reading, as_list, read, read_items, unread_note
 from ecoref.messages import EcorefError, located, log, progress
 from ecoref.pipeline.pipeline import Pipeline

@@ -32,10 +32,9 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 @dataclass(frozen=True)
 class ReadOptions:
     encoding: str | None = None
-    typesystem: Path | None = None
     layers: LayerMap | None = None
     annotators: tuple[str, ...] = ()  # in order of preference; "*" asks for every version
-    types: bytes | None = None  # what the `typesystem` file holds
+    types: bytes | None = None  # the type system that the user named
 
 
 @dataclass(frozen=True)

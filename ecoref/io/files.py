@@ -17,10 +17,8 @@ from weakref import WeakValueDictionary
 from ecoref.io.archives import ARCHIVES, TarXz, Zip
 from ecoref.io.file import File, Folder, ReadOptions
 from ecoref.io.limits import LEAST_MEMBER_BYTES, MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MAX_ZIP_DEPTH
-from ecoref.io.pipes import Pipe
+from ecoref.io.pipes import Pipe, is_pipe
 from ecoref.messages import EcorefError, log
-
-__all__ = ["File", "Finder", "Folder", "is_pipe"]
 
 Found = File | Folder | EcorefError
 Claim = Callable[[File], tuple[PurePath, str] | None]
@@ -168,11 +166,6 @@ class _Listing(Mapping[str, File]):
 
     def __len__(self) -> int:
         return len(self.keys_by_name)
-
-
-def is_pipe(name: str | Path) -> bool:
-    path = Path(name)
-    return name == "-" or (path.exists() and not (path.is_file() or path.is_dir()))
 
 
 def _check_unpacked(size: int, limit: int) -> None:

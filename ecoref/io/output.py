@@ -15,6 +15,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from ecoref.io.pipes import is_pipe
 from ecoref.messages import EcorefError, blaming
 from ecoref.registry.component import Component, Spec
 from ecoref.registry.registry import Registry
@@ -55,7 +56,7 @@ class Output:
     @property
     def is_stream(self) -> bool:
         """Whether what is written is gone at once: to standard output, a pipe or a device."""
-        return self.path is None or _is_device(self.path)
+        return self.path is None or is_pipe(self.path)
 
     @property
     def _home(self) -> Path:
@@ -91,7 +92,7 @@ class Output:
         if path.is_dir():
             raise EcorefError(f"{path} is a folder, and this output is a single file")
         with writing(path):
-            if _is_device(path):  # such as /dev/null, which must stay one
+            if is_pipe(path):  # such as /dev/null, which must stay one
                 with path.open("wb") as stream:
                     yield stream
                 return
@@ -160,10 +161,6 @@ def writing(path: Path | None) -> Iterator[None]:
         raise OSError(f"{path}: it cannot be written: {error.strerror}") from error
 
 
-def _is_device(path: Path) -> bool:
-    return path.exists() and not (path.is_file() or path.is_dir())
-
-
 def _as_name(text: str) -> str:
     return (
         _NOT_IN_A_NAME.sub("_", text).encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
@@ -200,8 +197,7 @@ def writer_for(output: Output, to_format: Spec | None, registry: Registry) -> Co
 
 
 def encodes(writer: Component) -> bool:
-    """Whether a writer takes two steps: `encode(document)` gives bytes, or a tuple of strings and bytes,
-    and `write_encoded(encoded, output)` saves those. Workers can then share the first step."""
+    """Whether a writer takes two steps, so that workers can share the first."""
     return hasattr(writer.instance, "encode") and hasattr(writer.instance, "write_encoded")
 
 

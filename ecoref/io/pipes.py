@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
 from typing import Any, TypeVar
@@ -16,6 +17,12 @@ _CHUNK_BYTES = 2**16
 _KEPT_BYTES = 2**21  # of a stream, for each reader that looks at its start
 _WHOLE_RECORD = re.compile(rb"[^\n]*\}\s*\n")
 _PAUSE_SECONDS = 0.05
+
+
+def is_pipe(name: str | Path) -> bool:
+    """Whether it is standard input, a named pipe or a device."""
+    path = Path(name)
+    return name == "-" or (path.exists() and not (path.is_file() or path.is_dir()))
 
 
 class Pipe:

@@ -40,11 +40,7 @@ class Reading(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Unparsed:
-    """A document that any process can parse.
-
-    A reader may have `pieces(file)` beside `read`. For each document it yields an error, or else its place
-    in the file, its text or bytes, and a picklable function from those to the `Document`.
-    """
+    """One of a reader's `pieces`: a document that any process can parse."""
 
     source: str
     data: str | bytes
@@ -69,17 +65,10 @@ def read(
     inputs: Inputs, *, registry: Registry | None = None, **reading: Unpack[Reading]
 ) -> Iterator[Document]:
     """The documents of files, folders, ZIPs or "-". The first bad one raises an EcorefError."""
-    for item in read_all(inputs, registry or Registry(), **reading):
+    for item in read_items(inputs, registry or Registry(), **reading):
         if isinstance(item, EcorefError):
             raise item
-        yield item
-
-
-def read_all(
-    inputs: Inputs, registry: Registry, **reading: Unpack[Reading]
-) -> Iterator[Document | EcorefError]:
-    """Like `read`, but a bad document is yielded as its error, and the rest follow."""
-    return cast(Iterator[Document | EcorefError], read_items(inputs, registry, **reading))
+        yield cast(Document, item)
 
 
 def read_items(
@@ -94,7 +83,10 @@ def read_items(
     layers: str | Path | LayerMap | None = None,
     annotator: str | None = None,
 ) -> Iterator[Item]:
-    """Like `read_all`. The `output` is never read, and `parse_later` allows `Unparsed` documents."""
+    """Like `read`, but a bad document is yielded as its error, and the rest follow.
+
+    The `output` is never read, and `parse_later` allows `Unparsed` documents.
+    """
     try:
         "a".encode(encoding or "utf-8")
     except LookupError as error:
@@ -104,7 +96,6 @@ def read_items(
     annotators = tuple(filter(None, map(str.strip, (annotator or "").split(","))))
     options = ReadOptions(
         encoding,
-        Path(typesystem) if typesystem else None,
         LayerMap.load(layers) if layers else None,
         annotators,
         Path(typesystem).read_bytes() if typesystem else None,

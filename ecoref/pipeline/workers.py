@@ -20,6 +20,8 @@ from ecoref.messages import blaming, log
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Thresholds for the garbage collector. Documents are many small objects in cycles, and slow to walk.
+SELDOM = (200_000, 10, 10)
 _ROUNDS_AHEAD = 4
 
 # In a worker: each run's job, pickled until its first call, and the level of notes that the run shows.
@@ -119,7 +121,7 @@ def _start_process(parent: int, parcel: tuple[str, bytes, int]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it
     threading.Thread(target=end_with_parent, daemon=True).start()
-    gc.set_threshold(200_000, 10, 10)  # as in the command itself
+    gc.set_threshold(*SELDOM)
     receive(*parcel)
 
 

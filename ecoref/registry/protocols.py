@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ecoref.io.files import File
+    from ecoref.io.file import File
     from ecoref.io.output import Output
     from ecoref.messages import EcorefError
     from ecoref.pipeline.example import Example
@@ -40,13 +40,18 @@ Baseline = Callable[[Mention], Hashable]  # mentions with the same result corefe
 
 
 class Reader(Protocol):
-    """May also have `finish()`, to report on all the files that it read.
+    """In place of `read`, it may have one of these:
 
-    A reader with `fallback_for`, a collection of suffixes, is asked only about an input in which no
-    other reader found anything: about a file that the user named, and a folder's files with those suffixes.
+    - `pieces(file)`, so that workers can parse. For each document it yields an error, or else its place in
+      the file, its text or bytes, and a picklable function from those to the `Document`.
+    - `root_of(file)` and `read_folder(folder)`, for a format that is a whole folder. The first gives that
+      folder's path for the file that marks it.
 
-    A format that is a whole folder has `root_of(file)`, which gives that folder's path for the file that
-    marks it, and `read_folder(folder)`.
+    One with `fallback_for`, a collection of suffixes, is asked only about files that no other reader took:
+    one that the user named, and a folder's with those suffixes. If other readers found something in that
+    folder, they and it must all have `mixes = True`: what lies beside a corpus is its notes and sources.
+
+    `finish()`, if it has that, reports on all the files that it read.
     """
 
     def accepts(self, file: File) -> bool:
@@ -57,8 +62,12 @@ class Reader(Protocol):
 
 
 class Writer(Protocol):
-    """May also have the static methods `embedded(document)`, for HTML that a notebook shows, and
-    `records(document)`, for `Document.records`."""
+    """With `encode(document)`, which gives bytes or a tuple of strings and bytes, and
+    `write_encoded(encoded, output)`, workers share the first step and a run can be resumed.
+
+    It may have the static methods `embedded(document)`, for HTML that a notebook shows, and
+    `records(document)`, for `Document.records`.
+    """
 
     suffixes: Collection[str]  # the outputs it is picked for: ".xmi", "" for a folder, "-" for the terminal
 

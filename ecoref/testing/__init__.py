@@ -5,7 +5,6 @@ def test_the_contracts():
 """
 
 import tempfile
-import traceback
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ecoref.io.output import write
-from ecoref.io.reading import read, read_all
+from ecoref.io.reading import read, read_items
 from ecoref.messages import EcorefError, located
 from ecoref.testing.trial import Bench, Check, Trial, expect
 from ecoref.view.document import Document
@@ -79,7 +79,7 @@ def leaves_other_files(trial: Trial) -> None:
         with suppress(EcorefError):  # that writer's fault
             folders[other] = _written(bench, other).parent
     for kind, folder in folders.items():
-        for item in read_all(folder, bench.registry, from_format=name):
+        for item in read_items(folder, bench.registry, from_format=name):
             _expect_no_crash(item)
             is_none_found = str(item).startswith(f"{folder}: ")
             # A project or an archive holds other formats' files, and their readers may take those.
@@ -110,7 +110,7 @@ def refuses_damage(trial: Trial) -> None:
             for file in _files(copy):
                 whole = file.read_bytes()
                 file.write_bytes(whole[: int(len(whole) * fraction)])
-                for item in read_all(copy, trial.bench.registry, from_format=trial.entry.name):
+                for item in read_items(copy, trial.bench.registry, from_format=trial.entry.name):
                     _expect_no_crash(item)
                 file.write_bytes(whole)
 

@@ -38,9 +38,6 @@ class TextReader:
         except EcorefError:
             return False
 
-    def read(self, file: File) -> Iterator[Document]:
-        return (parse(text) for _, text, parse in self.pieces(file))
-
     def pieces(self, file: File) -> Iterator[tuple[None, str, Callable[[str], Document]]]:
         yield None, file.text(is_document=True), partial(_document, "/".join(file.names))
 

@@ -22,9 +22,6 @@ class XmiReader:
             file.head.startswith("<") and "omg.org/XMI" in file.head
         )
 
-    def read(self, file: File) -> Iterator[Document]:
-        return (parse(xmi) for _, xmi, parse in self.pieces(file))
-
     def pieces(self, file: File) -> Iterator[tuple[None, bytes, Callable[[bytes], Document]]]:
         # INCEpTION exports each document as a ZIP, and names the XMI in it after the annotator.
         is_export = file.path.parent in file.archives and len(file.finder.files_in(file.path.parent)) == 2

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ecoref import Document, EcorefError, File
-from ecoref_formats.xmi import typesystem_for
 
 XMI_FORMAT = "UIMA CAS XMI (XML 1.0)"
 
@@ -17,8 +16,7 @@ class CasJsonReader:
 
     def read(self, file: File) -> Iterator[Document]:
         stem = file.path.stem.removesuffix(".cas")
-        given = typesystem_for(file) if file.options.typesystem else None
-        yield Document.from_cas_json(file.text(), given, stem, file.options.layers)
+        yield Document.from_cas_json(file.text(), file.options.types, stem, file.options.layers)
 
 
 class OtherExportReader:
