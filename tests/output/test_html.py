@@ -31,7 +31,7 @@ def browser():
 def show(browser, tmp_path):
     """Writes documents and opens the result. No page may log an error or ask for anything else."""
     page, problems = browser.new_page(viewport={"width": 1200, "height": 700}), []
-    page.on("pageerror", problems.append)
+    page.on("pageerror", lambda error: problems.append(error))  # older versions refuse a built-in method
     page.on("console", lambda message: problems.append(message.text))
     page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
 
