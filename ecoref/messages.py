@@ -83,6 +83,12 @@ def listing(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + more
 
 
+def names_in(given: str | Iterable[str]) -> list[str]:
+    """The names in "a, b", or in a list of such strings."""
+    parts = (given if isinstance(given, str) else ",".join(given)).split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
     """`items`, with a progress bar when a person is watching."""
     if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):

@@ -8,7 +8,7 @@ import click
 
 from ecoref.cli.frame import messages
 from ecoref.commands.models import DEFAULT
-from ecoref.messages import EcorefError
+from ecoref.messages import EcorefError, names_in
 from ecoref.view.layers import GROUPS, parse_layers
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -37,11 +37,12 @@ def layers(flag: str, purpose: str) -> Decorator:
 
 
 def names(flag: str, purpose: str) -> Decorator:
-    def split(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-        return [name.strip() for value in values for name in value.split(",") if name.strip()]
-
     return click.option(
-        flag, multiple=True, metavar="NAMES", callback=split, help=f"{purpose}, with commas between."
+        flag,
+        multiple=True,
+        metavar="NAMES",
+        callback=lambda _context, _option, values: names_in(values),
+        help=f"{purpose}, with commas between.",
     )
 
 

@@ -16,9 +16,8 @@ from ecoref.io.journal import Journal
 from ecoref.io.output import Output, encode, encodes, write_encoded, writer_for
 from ecoref.io.pipes import is_pipe, with_pauses
 from ecoref.io.reading import Inputs, Reading, as_list, read, read_items, unread_note
-from ecoref.messages import EcorefError, located, log, progress
+from ecoref.messages import EcorefError, located, log, names_in, progress
 from ecoref.pipeline.pipeline import Pipeline
-from ecoref.pipeline.selection import step_names
 from ecoref.registry.component import Spec
 from ecoref.registry.registry import Registry
 from ecoref.scoring.scores import Scores, score_documents
@@ -75,7 +74,7 @@ def annotate(
     with ExitStack() as last, Output(output, overwrite) as out:
         writer = writer_for(out, to_format, registry)
         spec = {"name": writer.name, **writer.options}
-        job = Annotation(packed(model, registry), step_names(steps), redo, extend_links, spec, registry)
+        job = Annotation(packed(model, registry), names_in(steps), redo, extend_links, spec, registry)
         if jobs == 1 and not scheduler:
             _ = job.pipeline  # a fault in it shows before any input is read; workers load their own
         journal = None

@@ -15,7 +15,7 @@ from ecoref.cas.layer_map import LayerMap
 from ecoref.io import limits
 from ecoref.io.file import File, Folder, ReadOptions
 from ecoref.io.files import Finder
-from ecoref.messages import EcorefError, blaming, listing, located, log
+from ecoref.messages import EcorefError, blaming, listing, located, log, names_in
 from ecoref.registry.component import Component
 from ecoref.registry.protocols import Reader
 from ecoref.registry.registry import Registry
@@ -93,11 +93,10 @@ def read_items(
         raise EcorefError(f"there is no encoding named '{encoding}'") from error
     if typesystem and not Path(typesystem).is_file():
         raise EcorefError(f"{typesystem}: there is no such type system file")
-    annotators = tuple(filter(None, map(str.strip, (annotator or "").split(","))))
     options = ReadOptions(
         encoding,
         LayerMap.load(layers) if layers else None,
-        annotators,
+        tuple(names_in(annotator or "")),
         Path(typesystem).read_bytes() if typesystem else None,
     )
     names = [from_format] if from_format else registry.all("reader")
@@ -261,7 +260,7 @@ def unread_note(document: Document) -> str:
 
 
 def _in_split(items: Iterable[Item], split: str, name: str | Path) -> Iterator[Item]:
-    wanted = {part.strip().lower() for part in split.split(",")}
+    wanted = set(names_in(split.lower()))
     seen = Counter[str]()
     for item in items:
         if not isinstance(item, Document):

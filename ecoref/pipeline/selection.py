@@ -3,19 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ecoref.messages import EcorefError
+from ecoref.messages import EcorefError, names_in
 from ecoref.pipeline.pipeline import Pipeline, Step
 from ecoref.view.layers import GROUPS, describe
 
 
-def step_names(steps: str | Iterable[str]) -> list[str]:
-    words = steps.split(",") if isinstance(steps, str) else steps
-    return [word.strip() for word in words if word.strip()]
-
-
 def only_steps(pipeline: Pipeline, steps: str | Iterable[str]) -> Pipeline:
     """The steps that are named, or that add a layer that is named, in the pipeline's order. No names: all."""
-    if not (wanted := {name.lower() for name in step_names(steps)}):
+    if not (wanted := {name.lower() for name in names_in(steps)}):
         return pipeline
     if unknown := wanted.difference(*map(_answers_to, pipeline.steps)):
         known = "; ".join(f"{step.annotator.name} ({describe(step.provides)})" for step in pipeline.steps)
