@@ -6,6 +6,8 @@ import hashlib
 import sys
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -39,7 +41,7 @@ class PluginFile:
         # The same in every process, so that the file's classes pickle; and never that of another module.
         name = f"_ecoref_plugin_{hashlib.sha256(self.path.encode() + self.source).hexdigest()[:12]}"
         if name not in sys.modules:
-            module = sys.modules[name] = ModuleType(name)
+            module = sys.modules[name] = module_from_spec(ModuleSpec(name, SourceFileLoader(name, self.path)))
             module.__file__ = self.path
             try:
                 exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
