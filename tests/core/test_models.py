@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -169,7 +170,8 @@ ecoref.experiment(corpus, "study", recipes="paper", folds=2, repeats=1, jobs=1, 
         )
         return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
-    one, other = files("1"), files("2")
+    with ThreadPoolExecutor() as pool:
+        one, other = pool.map(files, "12")
     assert len(one) > 25
     assert [name for name in one if one[name] != other[name]] == []
 
