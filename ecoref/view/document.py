@@ -73,7 +73,7 @@ class Document:
                 self._refuse("argument", argument.begin, argument.end)
         if "document" in own and not self._has_the_words_of(own["document"]):
             mention = replace(mention)
-        elif "index" in own:
+        elif own.get("index") is not None:
             mention = mention.changed()
         own = mention.__dict__
         own["document"], own["index"] = self, index
@@ -95,7 +95,7 @@ class Document:
 
     def __getstate__(self) -> dict[str, Any]:
         # A CAS does not pickle.
-        state = {name: value for name, value in vars(self).items() if name not in ("cas", "_token_edges")}
+        state = {name: value for name, value in vars(self).items() if name != "cas"}
         return state | {"aids": {}}
 
     @staticmethod
@@ -217,12 +217,7 @@ class Document:
 
     def positions(self, begin: int, end: int) -> range:
         """The places in `tokens` of those that overlap the offsets."""
-        begins, ends = self._token_edges
-        return range(bisect_right(ends, begin), bisect_left(begins, end))
-
-    @cached_property
-    def _token_edges(self) -> tuple[list[int], list[int]]:
-        return list(map(_BEGIN, self.tokens)), list(map(_END, self.tokens))
+        return range(bisect_right(self.tokens, begin, key=_END), bisect_left(self.tokens, end, key=_BEGIN))
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=_BEGIN) - 1, 0)

@@ -149,7 +149,7 @@ class Mention:
         if "begin" in fields or "end" in fields:
             return dataclasses.replace(self, **fields)
         other = _changed(self, _FIELDS, fields)
-        other.__dict__.pop("index", None)
+        other.__dict__["index"] = None
         for attribute, value in fields.items():
             if attribute in ATTRIBUTES and value not in ATTRIBUTES[attribute]:
                 other._spell_attributes()

@@ -1,13 +1,13 @@
 """Attribute taggers that read the parse: scope, the verb group, and times against the document's date."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ecoref import Document, Example, Mention, Row
 from ecoref_boost.cues import CUES, EMBEDDING
 from ecoref_boost.features.phrases import determiner
-from ecoref_boost.scope import Level, is_denied, levels
+from ecoref_boost.scope import Level, is_denied, level_of, levels
 from ecoref_english import DATA_VERSION
 from ecoref_english.times import date_of, days_of
 from ecoref_english.tree import ROOT, Tree, located_head, per_tree, trees_of
@@ -18,6 +18,7 @@ Features = dict[str, Any]
 # With little data, a model should lean on what a rule has found before it leans on single words. Under an L2
 # prior, a larger value does that.
 _STRONG = 3.0
+_WEAK_MODALS = ("may", "might", "could", "would", "should", "can")
 _FINITE = re.compile("VB[DZP]")
 
 
@@ -39,28 +40,36 @@ class ScopeTagger(AttributeTagger):
 
     def features(self, mention: Mention) -> Row:
         tree, word = located_head(mention)
-        of_the_word, of_the_mention = _GROUPS[self.attribute]
-        row: Features = {}
-        for shared in of_the_word:
-            row |= shared(tree, word)
-        for own in of_the_mention:
-            row |= own(mention, tree, word)
-        return row
+        negation, clause = _scope(tree, word)
+        match self.attribute:
+            case "polarity":
+                return negation
+            case "modality":
+                return negation | clause
+            case "tense":
+                return clause | _time(mention, tree, word)
+        return {**_sentence(tree, tree.sentence_of[word]), **clause, **_kinds(mention, tree, word)}
+
+
+@per_tree
+def _scope(tree: Tree, word: int) -> tuple[Features, Features]:
+    """What the four taggers share: the features of negation, and those of the clause."""
+    chain = levels(tree, word)
+    reaching = _up_to_a_finite_clause(chain)
+    clause = _modals(tree, word, chain, reaching) | _verb_group(tree, word, chain[0], reaching[-1])
+    return _negation(tree, word, chain), clause
 
 
 def _strong(*facts: str | None) -> Features:
     return dict.fromkeys(filter(None, facts), _STRONG)
 
 
-@per_tree
-def _negation(tree: Tree, word: int) -> Features:
-    chain = levels(tree, word)
+def _negation(tree: Tree, word: int, chain: list[Level]) -> Features:
     own, above = chain[0], chain[1:2]
-    modifiers = [tree.lemmas[child] for child in tree.dependents(word, "amod", "advmod", "compound")]
-    is_undone = any(
-        EMBEDDING.get(lemma) == "prevent" or (lemma in CUES["almost"] and tree.is_verb(word))
-        for lemma in modifiers
-    )
+    is_undone = False
+    for child in tree.dependents(word, "amod", "advmod", "compound"):
+        lemma = tree.lemmas[child]
+        is_undone |= EMBEDDING.get(lemma) == "prevent" or (lemma in CUES["almost"] and tree.is_verb(word))
     if (is_denied(chain) or is_undone) and not own.is_conditional:
         return {
             **_strong("denied"),
@@ -75,31 +84,35 @@ def _negation(tree: Tree, word: int) -> Features:
     }
 
 
-@per_tree
-def _modals(tree: Tree, word: int) -> Features:
-    chain = levels(tree, word)
-    own, reaching = chain[0], _up_to_a_finite_clause(chain)
-    words = {tree.lemmas[child] for level in reaching for child in tree.children[level.word]}
-    modal = next((level.modal for level in reaching if level.modal), "")
-    governor = chain[1] if len(chain) > 1 else None
-    clauses = [child for level in reaching for child in tree.dependents(level.word, "advcl")]
-    return {
-        **_strong(
-            "hedged" * bool(words & CUES["hedge"]),
-            "in a condition" * any(level.is_conditional for level in chain),
-            "has a condition" * any(tree.markers[clause] in CUES["conditional"] for clause in clauses),
-            modal and f"modal {modal}",
-            "weak modal" * (modal in ("may", "might", "could", "would", "should", "can")),
-            governor and governor.kind and f"under {governor.kind}",
-            "unreal" * any(level.kind in ("desire", "believe", "fear", "prevent") for level in chain[1:]),
-            "infinitive" * own.verb_group.startswith("to "),
-        ),
+def _modals(tree: Tree, word: int, chain: list[Level], reaching: list[Level]) -> Features:
+    own, *above = chain
+    facts = ["infinitive"] if own.verb_group.startswith("to ") else []
+    modal = ""
+    for level in reaching:
+        modal = modal or level.modal
+        for child in tree.children[level.word]:
+            if tree.lemmas[child] in CUES["hedge"]:
+                facts.append("hedged")
+            if tree.relations[child] == "advcl" and tree.markers[child] in CUES["conditional"]:
+                facts.append("has a condition")
+    if modal:
+        facts += f"modal {modal}", "weak modal" * (modal in _WEAK_MODALS)
+    facts += ["in a condition" for level in chain if level.is_conditional]
+    row = {
+        **_strong(*facts),
         "own modal": own.modal,
-        "modals above": [level.modal for level in chain[1:] if level.modal],
-        "kinds above": [f"{level.kind} {level.link}" for level in chain[1:] if level.kind],
-        "lemmas above": [level.lemma for level in chain[1:]],
-        "link": f"{governor.link if governor else tree.relations[word]} {tree.tags[word][:2]}",
+        "link": f"{above[0].link if above else tree.relations[word]} {tree.tags[word][:2]}",
         "question": tree.words[tree.sentence_of[word][-1]] == "?",
+    }
+    if not above:
+        return row
+    is_unreal = any(level.kind in ("desire", "believe", "fear", "prevent") for level in above)
+    return {
+        **row,
+        **_strong(above[0].kind and f"under {above[0].kind}", "unreal" * is_unreal),
+        "modals above": [level.modal for level in above if level.modal],
+        "kinds above": [f"{level.kind} {level.link}" for level in above if level.kind],
+        "lemmas above": [level.lemma for level in above],
     }
 
 
@@ -111,10 +124,7 @@ def _up_to_a_finite_clause(chain: list[Level]) -> list[Level]:
     return chain
 
 
-@per_tree
-def _verb_group(tree: Tree, word: int) -> Features:
-    chain = levels(tree, word)
-    own, finite = chain[0], _up_to_a_finite_clause(chain)[-1]
+def _verb_group(tree: Tree, word: int, own: Level, finite: Level) -> Features:
     in_headline = tree.in_headline(word)
     main = [word, *tree.ancestors(word)][-1]
     return {
@@ -123,7 +133,7 @@ def _verb_group(tree: Tree, word: int) -> Features:
         ),
         "verb group": f"{own.verb_group} {in_headline}",
         "finite group": f"{finite.verb_group} {tree.tags[word][:2]}",
-        "main clause": _tense_of(levels(tree, main)[0]),
+        "main clause": _tense_of(own if main == word else level_of(tree, main)),
         "lemma": own.lemma,
         "marker": f"{tree.markers[word]} {tree.tags[word][:2]}",
         "in quotes": f"{tree.in_quotes[word]} {tree.tags[word][:2]}",
@@ -147,17 +157,9 @@ def _time(mention: Mention, tree: Tree, word: int) -> Features:
     sides = [
         "before" if last < today else "after" if first > today else "around" for first, last in spans if today
     ]
-    return {
-        **_strong(*[f"time {side} the date" for side in sides]),
-        **_time_cues(tree, word),
-        "has a time": bool(values),
-    }
-
-
-@per_tree
-def _time_cues(tree: Tree, word: int) -> Features:
     near = [tree.lemmas[p] for p in tree.phrase(word, 2)]
-    return _strong(*[kind for kind in ("later", "earlier") if not CUES[kind].isdisjoint(near)])
+    cues = [kind for kind in ("later", "earlier") if not CUES[kind].isdisjoint(near)]
+    return {**_strong(*[f"time {side} the date" for side in sides], *cues), "has a time": bool(values)}
 
 
 def _kinds(mention: Mention, tree: Tree, word: int) -> Features:
@@ -186,7 +188,6 @@ def _kinds(mention: Mention, tree: Tree, word: int) -> Features:
         "argument tags": sorted({tree.tags[p] for p in in_arguments}),
         "place in text": str(min(10 * word // len(tree.words), 9)),
         "sentence number": str(min(mention.sentence, 4)),
-        **_sentence(tree, tree.sentence_of[word]),
     }
 
 
@@ -198,14 +199,3 @@ def _sentence(tree: Tree, sentence: range) -> Features:
         **{f"sentence has {tag}": 0.5 for tag in sorted(tags)},
         **{f"sentence says {lemma}": 0.35 for lemma in sorted(lemmas)},
     }
-
-
-# What the tree says of a trigger's head, which the four taggers share, and what depends on the mention too.
-_GROUPS: dict[
-    str, tuple[list[Callable[[Tree, int], Features]], list[Callable[[Mention, Tree, int], Features]]]
-] = {
-    "polarity": ([_negation], []),
-    "modality": ([_negation, _modals, _verb_group], []),
-    "genericity": ([_modals, _verb_group], [_time, _kinds]),
-    "tense": ([_modals, _verb_group], [_time]),
-}

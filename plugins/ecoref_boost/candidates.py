@@ -9,6 +9,7 @@ from ecoref import Mention, Places
 from ecoref_boost.words import Meaning, meaning_of
 from ecoref_english.event_types import Kind, ace_kind
 from ecoref_english.tree import located_head
+from ecoref_english.wordlists import WORD_TYPES
 
 
 def candidate_pairs(mentions: Sequence[Mention], near: int, alike: int, block: bool) -> tuple[Places, Places]:
@@ -38,7 +39,7 @@ def candidate_pairs(mentions: Sequence[Mention], near: int, alike: int, block: b
     return earlier[kept], later[kept]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(WORD_TYPES)
 def _keys(meaning: Meaning, subtype: str | None, ace: Kind | None) -> list[Hashable]:
     """The most telling first."""
     kinds = filter(None, [(subtype,) if subtype else None, ace])

@@ -23,10 +23,9 @@ class Level(NamedTuple):
     verb_group: str
 
 
-@per_tree
 def levels(tree: Tree, word: int) -> list[Level]:
     """The trigger, then each governor whose scope it is in."""
-    found = [_level(tree, word, "", word)]
+    found = [level_of(tree, word)]
     while len(found) <= _DEPTH:
         word = _first_conjunct(tree, word)
         head, relation, marker = tree.heads[word], tree.relations[word], tree.markers[word]
@@ -35,7 +34,7 @@ def levels(tree: Tree, word: int) -> list[Level]:
         )
         if head == ROOT or not is_embedded:
             break
-        found.append(_level(tree, head, f"{relation} {marker}".strip(), word))
+        found.append(level_of(tree, head, f"{relation} {marker}".strip(), word))
         word = head
     return found
 
@@ -46,7 +45,7 @@ def _first_conjunct(tree: Tree, word: int) -> int:
     return tree.heads[word] if shares and tree.heads[word] != ROOT else word
 
 
-def _level(tree: Tree, word: int, link: str, below: int) -> Level:
+def level_of(tree: Tree, word: int, link: str = "", below: int = ROOT) -> Level:
     negations, modal, is_conditional, verb_group = _attached(tree, word)
     # A negation on the level below is counted there: "no injuries were reported" has one, not two.
     is_negated = len(negations) > (below in negations) or _negates(

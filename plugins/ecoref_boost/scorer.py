@@ -94,11 +94,10 @@ class TreeScorer:
 
     def explain(self, rows: Sequence[Row]) -> list[dict[str, float]]:
         matrix = to_matrix(rows, self._columns)
-        present, columns = np.nonzero(matrix)  # what is absent makes poor evidence
+        moved = self._forest.contributions(matrix)
+        present, columns = np.nonzero(matrix * moved)  # what is absent makes poor evidence
         starts = np.searchsorted(present, np.arange(len(rows) + 1))
-        return self._columns.by_feature(
-            self._forest.contributions(matrix)[present, columns].tolist(), columns.tolist(), starts.tolist()
-        )
+        return self._columns.by_feature(moved[present, columns].tolist(), columns.tolist(), starts.tolist())
 
     def weights(self) -> dict[str, float]:
         """How far each column moves the log-odds on average, either way."""

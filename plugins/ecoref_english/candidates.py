@@ -70,7 +70,7 @@ def candidates(row: Words, triggers: Places) -> Candidates:
     path = np.append(paths.steps, keys(["far"]))[path_of]
     role = either(is_subject, "subject", either(np.append(paths.length < 3, False)[path_of], path, "far"))
     governor = either(np.append(paths.begins_upwards, False)[path_of], row.lemmas[row.heads[trigger]], "")
-    noun = keys([wordnet.first_category(lemma, "n") for lemma in row.lemmas[words].tolist()])
+    noun = row.lemmas.map(lambda lemma: wordnet.first_category(lemma, "n"))[words].keys
     kind = either(is_time[words], "time", either(noun == key(""), row.tags[words], noun))
     between = _between(row, np.minimum(words, trigger), np.maximum(words, trigger))
     features = {

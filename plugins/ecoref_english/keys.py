@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecoref import Places
+from ecoref_english.wordlists import WORD_TYPES
 
 Keys = NDArray[np.uint64]
 Flags = NDArray[np.bool_]
@@ -16,7 +17,7 @@ Flags = NDArray[np.bool_]
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(4 * WORD_TYPES)
 def key(text: str) -> int:
     """The same in every process and on every machine."""
     digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()

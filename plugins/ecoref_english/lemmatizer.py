@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from ecoref import Document, Layer, Token
-from ecoref_english import DATA_VERSION, wordnet
+from ecoref import Document, Layer
+from ecoref_english import DATA_VERSION, syntax, wordnet
 from ecoref_english.tagger import tagger_data
-from ecoref_english.wordlists import fold
+from ecoref_english.wordlists import WORD_TYPES, fold
 
 _INFLECTED = frozenset({"NNS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS"})
 
@@ -19,14 +19,11 @@ class Lemmatizer:
     provides = (Layer.LEMMAS,)
 
     def process(self, document: Document) -> Document:
-        tokens = [
-            Token(begin, end, text, tag, given or lemma(text, tag))
-            for begin, end, text, tag, given in document.tokens
-        ]
-        return replace(document, tokens=tuple(tokens))
+        lemmas = [given or lemma(text, tag) for _, _, text, tag, given in document.tokens]
+        return replace(document, tokens=syntax.with_field(document.tokens, "lemma", lemmas))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORD_TYPES)
 def lemma(word: str, tag: str) -> str:
     return str(tagger_data()["lemmas"].get(f"{fold(word)} {tag}") or regular_lemma(word, tag))
 

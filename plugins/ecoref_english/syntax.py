@@ -1,6 +1,7 @@
 """Heads and clauses, approximated from tags: the paper names no parser."""
 
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, repeat
 
 from ecoref import Argument, Document, Layer, Mention, Token
 from ecoref_english import DATA
@@ -22,6 +23,12 @@ _ENDS_A_NOUN_PHRASE = _ENDS_A_CLAUSE - {"``", "''"} | {
 # What a step requires if it reads mentions in their sentences.
 TAGGED_MENTIONS = (Layer.SENTENCES, Layer.TOKENS, Layer.TAGS, Layer.LEMMAS, Layer.MENTIONS)
 REACH = 60  # tokens: no search goes further, so that a text with no full stop stays linear
+
+
+def with_field(tokens: Sequence[Token], field: str, values: Iterable[str]) -> tuple[Token, ...]:
+    """The tokens, each with a new value of one field. Calling `Token` for each takes twice as long."""
+    columns = dict(zip(Token._fields, zip(*tokens, strict=True), strict=False)) | {field: values}
+    return tuple(map(tuple.__new__, repeat(Token), zip(*columns.values(), strict=True)))
 
 
 def is_verb(token: Token) -> bool:
@@ -60,10 +67,10 @@ def phrase_head(document: Document, positions: range) -> int:
     """The last noun before any preposition or clause, or failing that the last word."""
     noun = None
     for position in positions[:REACH]:
-        token = document.tokens[position]
-        if is_noun(token):
+        tag = document.tokens[position].tag
+        if tag[:2] == "NN":
             noun = position
-        elif noun is not None and token.tag in _ENDS_A_NOUN_PHRASE:
+        elif noun is not None and tag in _ENDS_A_NOUN_PHRASE:
             break
     return positions[-1] if noun is None else noun
 

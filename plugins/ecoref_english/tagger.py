@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import islice, repeat
+from itertools import chain, islice, repeat, zip_longest
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 from ecoref import Document, Layer, Token, load_data
 from ecoref_english import DATA, DATA_VERSION, syntax, wordnet
 from ecoref_english.tagsets import in_penn
-from ecoref_english.wordlists import fold
+from ecoref_english.wordlists import WORD_TYPES, fold
 
 MODEL = DATA / "tagger.zip"
 EDGE = ""  # stands between sentences, as a word and as its tag
 HEADLINE = " "  # marks a word whose capital says nothing
 WORD_OFFSETS = (-2, -1, 0, 1, 2)
 TAG_OFFSETS = ((-1, 1), (-2, -1), (1, 2), (-1, 0), (0, 1), (-3, 0), (-2, 0))  # pairs of first-stage tags
-_WORDS_AT_ONCE = 2000
+_WORDS_AT_ONCE = 4000
 
 
 class Tagger:
@@ -48,8 +48,7 @@ class Tagger:
 
 
 def _tagged(tokens: Sequence[Token], tags: Iterator[str]) -> tuple[Token, ...]:
-    pairs = zip(tokens, in_penn(tokens, list(islice(tags, len(tokens)))), strict=True)
-    return tuple([Token(begin, end, text, new, lemma) for (begin, end, text, _, lemma), new in pairs])
+    return syntax.with_field(tokens, "tag", in_penn(tokens, list(islice(tags, len(tokens)))))
 
 
 def tag(sentences: Sequence[Sequence[str]]) -> list[str]:
@@ -99,7 +98,6 @@ _SHAPES = str.maketrans(
 )
 
 
-@lru_cache(maxsize=30_000)
 def _lexical_classes(word: str) -> list[str]:
     """What WordNet says the word can be, the commonest first. This is what tags unseen words."""
     found = []
@@ -127,25 +125,28 @@ class Model:
         for row, line in enumerate(data["features"].decode().split("\n")):
             offset, _, feature = line.partition(" ")
             self._rows[int(offset)][feature] = row
-        self._contribution = lru_cache(maxsize=30_000)(self._sum_weights)
+        self._rows_of = lru_cache(WORD_TYPES)(self._find_rows)
 
-    def _sum_weights(self, word: str) -> NDArray[np.int16]:
-        rows, starts = list[int](), []
-        for offset, features in word_features(word).items():
-            starts.append(len(rows))
-            rows += map(self._rows[offset].get, features, repeat(-1))
-        return np.add.reduceat(self._words.take(rows, axis=0), starts, dtype=np.int16)
+    def _find_rows(self, word: str) -> list[tuple[int, ...]]:
+        by_offset = word_features(word).items()
+        return [tuple(map(self._rows[offset].get, features, repeat(-1))) for offset, features in by_offset]
+
+    def _sums(self, rows: Sequence[tuple[int, ...]]) -> NDArray[np.int16]:
+        """The weights of each word's rows, added up."""
+        padded = np.fromiter(chain.from_iterable(zip_longest(*rows, fillvalue=-1)), np.intp)
+        sums: NDArray[np.int16] = self._words.take(padded.reshape(-1, len(rows)), axis=0).sum(0, np.int16)
+        return sums
 
     def tag(self, words: Sequence[str]) -> list[str]:
         codes = {word: code for code, word in enumerate(dict.fromkeys(words))}
-        contributions = np.array(list(map(self._contribution, codes)))
-        row = np.array(list(map(codes.__getitem__, words)))
+        row = np.fromiter(map(codes.__getitem__, words), np.intp)
+        by_offset = zip(WORD_OFFSETS, *map(self._rows_of, codes), strict=True)
         scores = self._bias + sum(
-            contributions[np.roll(row, -offset), i] for i, offset in enumerate(WORD_OFFSETS)
+            self._sums(rows).take(np.roll(row, -offset), axis=0) for offset, *rows in by_offset
         )
         count = len(self._tags)
         first = np.where(row == codes.get(EDGE, -1), count, scores[:, :count].argmax(axis=1))
-        second = scores[:, count:] + self._pairs[tag_pairs(first, count + 1)].sum(axis=0)
+        second = scores[:, count:] + self._pairs.take(tag_pairs(first, count + 1), axis=0).sum(0, np.int16)
         return [self._tags[best] for best in second.argmax(axis=1).tolist()]
 
 

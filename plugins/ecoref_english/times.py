@@ -49,7 +49,9 @@ class TimeValues:
                 value=time_value(_wording(document, argument), today, _looks_ahead(mention))
             )
 
-        mentions = [m.changed(arguments=tuple(valued(m, a) for a in m.arguments)) for m in document.mentions]
+        mentions = [
+            m.changed(arguments=tuple([valued(m, a) for a in m.arguments])) for m in document.mentions
+        ]
         return replace(document, mentions=mentions)
 
 
@@ -167,7 +169,7 @@ def _steps(relative: re.Match[str]) -> int | None:
     return None if number is None else -number
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=1000)
 def days_of(value: str) -> tuple[datetime.date, datetime.date] | None:
     """The first and last day of a day, week, month or year; None for any other value."""
     with suppress(ValueError, OverflowError):

@@ -82,14 +82,11 @@ class Tree:
     def word_at(self, word: int, offset: int) -> str:
         return self.words[word + offset] if word + offset in self.sentence_of[word] else EDGE
 
-    def tag_at(self, word: int, offset: int) -> str:
-        return self.tags[word + offset] if word + offset in self.sentence_of[word] else EDGE
-
     def is_noun(self, word: int) -> bool:
-        return self.tags[word].startswith("NN")
+        return self.tags[word][:2] == "NN"
 
     def is_verb(self, word: int) -> bool:
-        return self.tags[word].startswith("VB")
+        return self.tags[word][:2] == "VB"
 
     def is_passive(self, word: int) -> bool:
         if self.tags[word] != "VBN":

@@ -10,8 +10,9 @@ from ecoref import Places
 from ecoref_english import lexicon, wordnet
 from ecoref_english.event_types import ace_kind
 from ecoref_english.keyed import Features, Sparse
-from ecoref_english.keys import Flags, Keys, either, joined, keys
+from ecoref_english.keys import Flags, Keys, either, joined, key, keys
 from ecoref_english.tree import ROOT, Tree, per_tree
+from ecoref_english.wordlists import WORD_TYPES
 from ecoref_english.words import Words
 
 _EVENT_CATEGORIES = frozenset({"noun.act", "noun.event", "noun.process", "noun.phenomenon", "noun.state"})
@@ -20,25 +21,28 @@ _EVENT_CATEGORIES = frozenset({"noun.act", "noun.event", "noun.process", "noun.p
 def head_features(row: Words, words: Places) -> Features:
     heads = row.heads[words]
     above = np.where(heads == ROOT, words, heads)
-    known = np.fromiter(
-        row.column(lambda tree: map(_word_type, tree.words, tree.lemmas, tree.tags), _BLANK), object
+    _, firsts, type_of = np.unique(
+        joined(row.words, row.lemmas, row.tags), return_index=True, return_inverse=True
     )
-    own = known[words].tolist()
+    known = list(map(_word_type, *(column[firsts].tolist() for column in (row.words, row.lemmas, row.tags))))
+    own = type_of[words]
     lemma, tag, kind, relation = row.lemmas[words], row.tags[words], row.classes[words], row.relations[words]
-    nature = joined(kind, keys([each.eventness for each in own]))
+    nature = joined(kind, keys([each.eventness for each in known])[own])
     after, (owners, children), phrases = (
         row.beside(row.words, words, 1),
         row.children(words),
         phrase_starts(row),
     )
-    holders = np.repeat(np.arange(len(own)), [len(each.facts) for each in own])
+    facts = [known[each].facts for each in own.tolist()]
     return {
-        "word": Sparse(holders, np.concatenate([_BLANK.facts, *[each.facts for each in own]])),
+        "word": Sparse(
+            np.repeat(np.arange(len(facts)), list(map(len, facts))), np.concatenate([keys([]), *facts])
+        ),
         "relation": joined(tag, relation),
         "nature+relation": joined(nature, relation),
         "lemma+relation": joined(lemma, relation),
         "governor": joined(kind, relation, row.lemmas[heads]),
-        "governor category": joined(kind, relation, keys([each.category for each in known[above]])),
+        "governor category": joined(kind, relation, keys([each.category for each in known])[type_of[above]]),
         "marker": joined(kind, row.markers[words]),
         "dependents": Sparse(owners, joined(kind[owners], row.relations[children], row.markers[children])),
         "before": joined(kind, row.beside(row.words, words, -1)),
@@ -77,10 +81,7 @@ class _WordType(NamedTuple):
     facts: Keys
 
 
-_BLANK = _WordType("", "", keys([]))
-
-
-@lru_cache(maxsize=50_000)
+@lru_cache(WORD_TYPES)
 def _word_type(word: str, lemma: str, tag: str) -> _WordType:
     """Most triggers in a new text are words that training never showed as one, so what lexicons know matters."""
     pos = wordnet.part_of_speech(tag)
@@ -109,12 +110,12 @@ def _word_type(word: str, lemma: str, tag: str) -> _WordType:
         f"eventness={eventness}",
         f"category={category}",
         *[f"categories={each}" for each in sorted(set(categories))],
-        *[f"hypernyms={above}" for sense in senses[:1] for above in wordnet.ancestors(sense)],
         f"derived={tag[:3]} {eventness} {is_derived}",
         f"verb form={tag} {bool(as_verb)} {min(max(as_verb, default=0).bit_length() // 2, 3)}",
         f"predicate={tag[:3]} {round(4 * as_predicate / uses) if uses else None}",
     ]
-    return _WordType(eventness, category, keys(facts))
+    hypernyms = wordnet.ancestors(senses[0]) if senses else ()  # their numbers serve as keys
+    return _WordType(eventness, category, np.array([*map(key, facts), *hypernyms], np.uint64))
 
 
 def phrase_starts(row: Words) -> Flags:

@@ -4,6 +4,8 @@ import tomllib
 from functools import lru_cache
 from pathlib import Path
 
+WORD_TYPES = 5000  # how many a cache holds: the common ones, and so few that memory soon stops growing
+
 
 def load_lists(path: Path) -> dict[str, frozenset[str]]:
     """Each key of the file is one string of words; an underscore joins the words of a phrase."""
@@ -13,7 +15,7 @@ def load_lists(path: Path) -> dict[str, frozenset[str]]:
     }
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORD_TYPES)
 def fold(word: str) -> str:
     """A word as lists and models know it: in lower case, with straight quotes."""
     return word.casefold().translate(_PLAIN)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ecoref import EcorefError, load_data
 from ecoref_english import DATA
+from ecoref_english.wordlists import WORD_TYPES
 
 TABLE = DATA / "wordnet.zip"
 SENSES = 3  # of each word, the commonest first
@@ -88,8 +89,10 @@ def base_forms(word: str, pos: str) -> list[str]:
     irregular = _table()["irregular"][pos].get(word)
     if not (irregular or word.endswith(_ANY_ENDING[pos])):
         return []
-    regular = (word[: -len(ending)] + base for ending, base in _ENDINGS[pos] if word.endswith(ending))
-    return [form for form in irregular or regular if _entry(form, pos) is not None]
+    forms = irregular or [
+        word[: -len(ending)] + base for ending, base in _ENDINGS[pos] if word.endswith(ending)
+    ]
+    return [form for form in forms if _entry(form, pos) is not None]
 
 
 def senses(lemma: str, pos: str) -> list[int]:
@@ -120,7 +123,7 @@ def category(synset: int) -> str:
     return str(_table()["category_names"][_table()["category"][synset]])
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(WORD_TYPES)
 def ancestors(synset: int) -> dict[int, int]:
     """The synset and all above it, each with its distance."""
     distances = {synset: 0}
@@ -153,7 +156,7 @@ def _distance(synset: int, subsumer: int) -> int:
     return min(own[above] + steps for above, steps in ancestors(subsumer).items())
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(WORD_TYPES)
 def related_senses(lemma: str, pos: str) -> frozenset[int]:
     """A word's first senses with their related forms. If it has none as `pos`, those as noun or verb."""
     parts = [pos] if senses(lemma, pos) else ["n", "v"]
@@ -162,7 +165,7 @@ def related_senses(lemma: str, pos: str) -> frozenset[int]:
     )
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(10 * WORD_TYPES)
 def similarity(one: tuple[str, str], other: tuple[str, str]) -> float | None:
     """The best Wu-Palmer similarity of two (lemma, part of speech) pairs. None if no path joins them.
 
@@ -177,7 +180,7 @@ def part_of_speech(tag: str) -> str:
     return _PARTS_OF_SPEECH.get(tag[:2], "")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORD_TYPES)
 def first_category(lemma: str, pos: str) -> str:
     """The category of a noun's or verb's commonest sense, such as "act" or "motion"; else ""."""
     return next((category(synset).partition(".")[2] for synset in senses(lemma, pos)), "")

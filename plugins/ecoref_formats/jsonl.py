@@ -258,5 +258,7 @@ def _stage(document: Document) -> _Stage:
 
 
 def _fields(item: Document | Mention | Argument, names: Iterable[str], **more: object) -> dict[str, Any]:
-    values = {name: getattr(item, name) for name in names} | more
-    return {name: value for name, value in values.items() if value is not None} | dict(item.extra or {})
+    fields = {name: value for name in names if (value := getattr(item, name)) is not None}
+    if more:
+        fields |= {name: value for name, value in more.items() if value is not None}
+    return fields | dict(item.extra) if item.extra else fields

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.cues import CUES
-from ecoref_boost.features.comparing import Facts, agreement, beyond, conflict
+from ecoref_boost.features.comparing import Facts, beyond, conflict
 from ecoref_english import DATA_VERSION
 from ecoref_english.tree import ROOT, Tree, located_heads
 
@@ -14,13 +14,11 @@ _MODIFIERS = ("amod", "compound", "nummod", "advmod", "compound:prt")
 
 class _Phrase(NamedTuple):
     determiner: str | None
-    number: frozenset[bool]
     is_plural: bool
     modifiers: frozenset[str]
-    contrasts: frozenset[str]
     ordinals: frozenset[str]
     is_another: bool
-    governor: frozenset[str]
+    governor: str
     relation: str
     form: str
 
@@ -38,15 +36,10 @@ class Phrases:
             return {
                 "determiner": b.determiner,
                 "_earlier_determiner": a.determiner,
-                "same_number": agreement(a.number, b.number),
                 "_plural": b.is_plural,
-                "_earlier_plural": a.is_plural,
-                "same_modifiers": agreement(a.modifiers, b.modifiers),
                 "_new_modifiers": beyond(b.modifiers, a.modifiers),
                 "told_apart": conflict(a.ordinals, b.ordinals) | (b.is_another > a.is_another),
-                "_earlier_is_another": beyond(a.contrasts, b.contrasts) > 0,
-                "marked_as_another": beyond(b.contrasts, a.contrasts) > 0,
-                "same_governor": agreement(a.governor, b.governor),
+                "same_governor": (a.governor == b.governor) & (b.governor != ""),
                 "_relation": b.relation,
                 "_earlier_relation": a.relation,
                 "_same_relation": a.relation == b.relation,
@@ -57,18 +50,15 @@ class Phrases:
 
 
 def _phrase(tree: Tree, word: int) -> _Phrase:
-    is_noun, head, lemmas = tree.is_noun(word), tree.heads[word], tree.lemmas
-    is_plural = is_noun and tree.tags[word].endswith("S")
+    head, lemmas = tree.heads[word], tree.lemmas
     own = [tree.words[child] for child in tree.dependents(word, "det", "amod")]
     return _Phrase(
         determiner(tree, word),
-        frozenset([is_plural] if is_noun else []),
-        is_plural,
+        tree.tags[word] in ("NNS", "NNPS"),
         frozenset([lemmas[child] for child in tree.dependents(word, *_MODIFIERS)]),
-        CUES["contrast"].intersection([lemmas[other] for other in tree.phrase(word, 2)]),
         CUES["ordinal"].intersection(own),
         not CUES["another"].isdisjoint(own),
-        frozenset([] if head == ROOT else [lemmas[head]]),
+        "" if head == ROOT else lemmas[head],
         tree.relations[word],
         " ".join([tree.tags[word], *[lemmas[child] for child in tree.dependents(word, "aux", "mark")]]),
     )

@@ -13,6 +13,7 @@ from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.features.comparing import Facts, conflict, shared
 from ecoref_english import DATA_VERSION, wordnet
 from ecoref_english.tree import located_heads, tree_of
+from ecoref_english.wordlists import WORD_TYPES
 
 _LEAD = 70  # words
 _RUN_UP = 25  # words before a sentence, which often name what it speaks of
@@ -120,7 +121,7 @@ def _sentences(document: Document) -> dict[range, _Sentence]:
     return found
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORD_TYPES)
 def _squared_rarity(lemma: str) -> float:
     """Rarity stands in for inverse document frequency, without a corpus."""
     return math.log(2000 / (3 + min(sum([wordnet.frequency(lemma, pos) or 0 for pos in "nva"]), 1000))) ** 2

@@ -58,8 +58,6 @@ class Triggers:
                 "same_subtype": agreement(a.subtypes, b.subtypes),
                 "_subtype": b.subtype,
                 "related_words": meet(one.family, other.family, differ),
-                "similar_spelling": overlap(one.trigrams, other.trigrams, differ),
-                "synonyms": meet(one.first_senses, other.first_senses, close > 0),
                 "shared_senses": overlap(one.senses, other.senses, close > 0),
                 "one_is_a_kind_of_the_other": is_below,
                 "similar_meaning": close,
