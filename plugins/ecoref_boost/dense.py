@@ -54,7 +54,7 @@ def to_matrix(rows: Sequence[Row], columns: Columns) -> Matrix:
     for feature, array in arrays.items():
         places = columns.of(feature)
         if array.dtype != object:
-            matrix[places.get(None, -1)] = array
+            matrix[places.get(None, -1)] = _finite(array)
         elif places:
             present = np.flatnonzero(array)
             found = np.fromiter(
@@ -63,8 +63,14 @@ def to_matrix(rows: Sequence[Row], columns: Columns) -> Matrix:
             matrix.put(found * len(rows) + present, 1)
     if others:
         values, used, starts = columns.encode(others)
-        matrix[np.array(used, np.intp), np.repeat(every_row, np.diff(starts))] = values
-    return (matrix if np.isfinite(matrix).all() else np.nan_to_num(matrix))[:width].T
+        matrix[np.array(used, np.intp), np.repeat(every_row, np.diff(starts))] = _finite(np.array(values))
+    return matrix[:width].T
+
+
+def _finite(numbers: NDArray[Any]) -> NDArray[Any]:
+    if numbers.dtype.kind in "biu" or np.isfinite(numbers := numbers.astype(np.float32)).all():
+        return numbers
+    return np.nan_to_num(numbers)
 
 
 def numbers_of(rows: Sequence[Row], feature: str) -> NDArray[np.float64]:

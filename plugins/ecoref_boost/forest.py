@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
+Nodes = NDArray[np.unsignedinteger[Any]]
 
 _ROWS_AT_ONCE = 2048  # few enough for the processor's cache
 
@@ -58,7 +59,7 @@ class Forest:
         columns, firsts = np.unique(tests["f0"], return_index=True)
         return dict(zip(columns.tolist(), np.split(tests["f1"][:, None], firsts[1:]), strict=True)), of_node
 
-    def _descend(self, matrix: Matrix) -> list[NDArray[np.uint16]]:
+    def _descend(self, matrix: Matrix) -> list[Nodes]:
         """The node of each row in each tree, at each depth: trees down, and rows across.
 
         Following each row's own path is slow in NumPy. So every test is put to every row, with the answers packed
@@ -69,7 +70,8 @@ class Forest:
             np.concatenate([matrix[:, c] > thresholds for c, thresholds in tests.items()]), axis=1
         )
         trees, leaves = self.columns.shape
-        levels, turns = [np.ones((trees, len(matrix)), np.uint16)], list[NDArray[np.uint8]]()
+        levels = [np.ones((trees, len(matrix)), np.min_scalar_type(2 * leaves - 1))]
+        turns: list[NDArray[np.uint8]] = []
         for depth in range(leaves.bit_length() - 1):
             choices = answers[of_node[:, 2**depth : 2 ** (depth + 1)]]
             for turn in turns:
@@ -94,6 +96,6 @@ class Forest:
         return moved.reshape(matrix.shape)
 
 
-def _at(table: NDArray[Any], nodes: NDArray[np.uint16]) -> NDArray[Any]:
+def _at(table: NDArray[Any], nodes: Nodes) -> NDArray[Any]:
     """Each tree's entries for its nodes."""
     return table.take(nodes + np.arange(0, table.size, table.shape[1])[:, None])

@@ -31,7 +31,7 @@ class _Trigger(NamedTuple):
 
 
 class Triggers:
-    """Lemma, derivation and synonym matches between trigger heads, and their types."""
+    """Lemma, derivation and sense matches between trigger heads, and their types."""
 
     version = DATA_VERSION
 
