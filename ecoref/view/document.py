@@ -56,32 +56,39 @@ class Document:
     _analyses: dict[Any, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        ordered = sorted(self.mentions, key=lambda m: (m.begin, m.end, m.subtype or ""))
-        mentions = tuple(map(self._take_in, ordered, range(len(ordered))))
+        mentions = tuple(
+            self._taken_in(sorted(self.mentions, key=lambda m: (m.begin, m.end, m.subtype or "")))
+        )
         object.__setattr__(self, "mentions", mentions)
         size = len(self.text)
         for begin, end in (*self.sentences, *(self.annotated or ())):
             if not 0 <= begin <= end <= size:
                 self._refuse("sentence or annotated part", begin, end)
 
-    def _take_in(self, mention: Mention, index: int) -> Mention:
-        size, own = len(self.text), mention.__dict__
-        if not 0 <= mention.begin <= mention.end <= size:
-            self._refuse("mention", mention.begin, mention.end)
-        for argument in mention.arguments:
-            if not 0 <= argument.begin <= argument.end <= size:
-                self._refuse("argument", argument.begin, argument.end)
-        if "document" in own and not self._has_the_words_of(own["document"]):
-            mention = replace(mention)
-        elif own.get("index") is not None:
-            mention = mention.changed()
-        own = mention.__dict__
-        own["document"], own["index"] = self, index
-        layers = self.origin.layers
-        if layers.roles.time or layers.roles.place:
-            kinds = [replace(each, kind=layers.kind_of(each.role) or each.kind) for each in mention.arguments]
-            own["arguments"] = tuple(kinds)
-        return mention
+    def _taken_in(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
+        size, layers = len(self.text), self.origin.layers
+        names_kinds, alike = layers.roles.time or layers.roles.place, self
+        for index, mention in enumerate(mentions):
+            if not 0 <= mention.begin <= mention.end <= size:
+                self._refuse("mention", mention.begin, mention.end)
+            for argument in mention.arguments:
+                if not 0 <= argument.begin <= argument.end <= size:
+                    self._refuse("argument", argument.begin, argument.end)
+            owner = mention.__dict__.get("document", alike)
+            if owner is alike or self._has_the_words_of(owner):
+                alike, mention = (
+                    owner,
+                    mention if mention.__dict__.get("index") is None else mention.changed(),
+                )
+            else:
+                mention = replace(mention)
+            own = mention.__dict__
+            own["document"], own["index"] = self, index
+            if names_kinds:
+                own["arguments"] = tuple(
+                    replace(a, kind=layers.kind_of(a.role) or a.kind) for a in mention.arguments
+                )
+            yield mention
 
     def _has_the_words_of(self, other: Document) -> bool:
         return self.tokens is other.tokens and self.sentences is other.sentences and self.text is other.text

@@ -150,8 +150,8 @@ class Mention:
             return dataclasses.replace(self, **fields)
         other = _changed(self, _FIELDS, fields)
         other.__dict__["index"] = None
-        for attribute, value in fields.items():
-            if attribute in ATTRIBUTES and value not in ATTRIBUTES[attribute]:
+        for attribute in fields:
+            if attribute in ATTRIBUTES and fields[attribute] not in ATTRIBUTES[attribute]:
                 other._spell_attributes()
         return other
 
@@ -206,7 +206,7 @@ def _changed(frozen: T, known: Set[str], fields: dict[str, Any]) -> T:
     if not fields.keys() <= known:
         raise TypeError(f"{type(frozen).__name__} has no field {min(fields.keys() - known)}")
     other = object.__new__(type(frozen))
-    object.__setattr__(other, "__dict__", frozen.__dict__ | fields)
+    object.__setattr__(other, "__dict__", {**frozen.__dict__, **fields})  # half the size of what | makes
     return other
 
 
