@@ -85,7 +85,7 @@ class _Manifest(msgspec.Struct):
     provenance: dict[str, Any]
     steps: list[_Step]
     corpora: list[frozenset[str]]
-    arrays: list[str] | None = None
+    arrays: list[str]
 
 
 def _restore(data: bytes, registry: Registry) -> Pipeline:
@@ -97,7 +97,7 @@ def _restore(data: bytes, registry: Registry) -> Pipeline:
                 "Upgrade ecoref"
             )
         manifest = msgspec.convert(found, _Manifest)
-        if manifest.arrays not in (None, list(_arrays(found["steps"]))):
+        if manifest.arrays != list(_arrays(found["steps"])):
             raise ValueError("an array has another shape or type than it was saved with")
         steps = [
             Step(Component.restore(registry, "annotator", saved), manifest.corpora[step.taught_by])

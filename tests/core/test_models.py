@@ -202,3 +202,14 @@ def test_a_recipe_may_be_for_another_language(train, recipe):
     assert train(corpus, recipe=recipe("description =", 'language = "nl"\ndescription =')).language == "nl"
     with pytest.raises(EcorefError, match="toy0: its language is 'nl'"):
         train(corpus)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda saved: saved.pop("arrays"), lambda saved: saved["arrays"].append("float32 (2,)")]
+)
+def test_a_model_must_list_the_arrays_that_it_holds(toy_model, tmp_path, damage):
+    damage(saved := ecoref.load_data(toy_model))
+    with (tmp_path / "model").open("wb") as stream:
+        ecoref.save_data(saved, stream)
+    with pytest.raises(ecoref.EcorefError, match=r"it is damaged.*array"):
+        ecoref.load(tmp_path / "model")
