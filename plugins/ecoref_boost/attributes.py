@@ -48,7 +48,8 @@ class ScopeTagger(AttributeTagger):
                 return negation | clause
             case "tense":
                 return clause | _time(mention, tree, word)
-        return {**_sentence(tree, tree.sentence_of[word]), **clause, **_kinds(mention, tree, word)}
+        sentence = _sentence(tree, tree.sentence_of[word])
+        return {**clause, **_time(mention, tree, word), **_kinds(mention, tree, word), **sentence}
 
 
 @per_tree
@@ -157,9 +158,14 @@ def _time(mention: Mention, tree: Tree, word: int) -> Features:
     sides = [
         "before" if last < today else "after" if first > today else "around" for first, last in spans if today
     ]
+    facts = [f"time {side} the date" for side in sides] + _time_cues(tree, word)
+    return {**_strong(*facts), "has a time": bool(values)}
+
+
+@per_tree
+def _time_cues(tree: Tree, word: int) -> list[str]:
     near = [tree.lemmas[p] for p in tree.phrase(word, 2)]
-    cues = [kind for kind in ("later", "earlier") if not CUES[kind].isdisjoint(near)]
-    return {**_strong(*[f"time {side} the date" for side in sides], *cues), "has a time": bool(values)}
+    return [kind for kind in ("later", "earlier") if not CUES[kind].isdisjoint(near)]
 
 
 def _kinds(mention: Mention, tree: Tree, word: int) -> Features:

@@ -13,9 +13,11 @@ class Meaning(NamedTuple):
     category: str
     commonness: int  # "make" and "have" say little about which event is meant
     family: frozenset[str]  # the lemma, and the words derived from it or it from them
+    first_senses: frozenset[int]  # the commonest sense of each form of the word
     senses: frozenset[int]
     parents: frozenset[int]  # the senses, and those one step above
     grandparents: frozenset[int]
+    trigrams: frozenset[str]
 
 
 def meaning_of(tree: Tree, word: int) -> Meaning:
@@ -37,12 +39,15 @@ def _meaning(lemma: str, tag: str) -> Meaning:
         forms = forms[1:]
     senses = frozenset[int]().union(*(wordnet.related_senses(*form) for form in forms))
     parents = senses.union(*map(wordnet.hypernyms, senses))
+    spelling = f" {forms[0][0][:30]} "
     return Meaning(
         forms[0][0],
         wordnet.first_category(*forms[0]),
         (wordnet.frequency(*forms[0]) or 0).bit_length(),
         frozenset(word for form in forms for word in (lemma, form[0], *wordnet.derived_words(*form))),
+        frozenset(sense for form in forms for sense in wordnet.senses(*form)[:1]),
         senses,
         parents,
         parents.union(*map(wordnet.hypernyms, parents)),
+        frozenset(spelling[i : i + 3] for i in range(len(spelling) - 2)),
     )

@@ -29,17 +29,17 @@ def row(name, text, *mentions):
         (
             "triggers",
             "They {bought} it. They {purchased} it.",
-            {"same_lemma": False, "same_kind_of_event": "yes"},
+            {"synonyms": True, "same_kind_of_event": "yes"},
         ),
-        ("triggers", "They {married}. They {died}.", {"shared_senses": 0, "same_kind_of_event": "no"}),
+        ("triggers", "They {married}. They {died}.", {"synonyms": False, "same_kind_of_event": "no"}),
         (
             "phrases",
             "An {attack} came. The {attack} failed.",
-            {"determiner": "definite"},
+            {"determiner": "definite", "same_number": "yes"},
         ),
-        ("phrases", "The {attack} failed. Another {attack} came.", {"told_apart": True}),
+        ("phrases", "The {attack} failed. Another {attack} came.", {"marked_as_another": True}),
         ("phrases", "The first {attack} failed. The second {attack} came.", {"told_apart": True}),
-        ("phrases", "The {attack} failed. The {attacks} ended.", {"_plural": True}),
+        ("phrases", "The {attack} failed. The {attacks} ended.", {"same_number": "no"}),
         (
             "participants",
             "Rebels {attacked} the town. The town was {attacked} by rebels.",
@@ -50,7 +50,7 @@ def row(name, text, *mentions):
         (
             "circumstances",
             "He {died} in Oslo on Monday. He {died} in Lyon on Friday.",
-            {"same_time": "no"},
+            {"same_place": "no", "same_time": "no"},
         ),
         (
             "context",

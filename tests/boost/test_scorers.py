@@ -77,7 +77,7 @@ def recipe_with(scorer, folder):
         f'[[steps]]\nname = "{name}"\n' for name in ("segmenter", "tagger", "lemmatizer", "coref")
     )
     path.write_text(
-        f'{steps}features = ["triggers", "participants"]\nclusterer = "average-link"\nscorer = {scorer}\n'
+        f'{steps}features = ["triggers", "circumstances"]\nclusterer = "average-link"\nscorer = {scorer}\n'
     )
     return path
 

@@ -1,4 +1,4 @@
-"""When, and how many."""
+"""When, where and how many."""
 
 import datetime
 from collections.abc import Sequence
@@ -14,16 +14,17 @@ Days = tuple[datetime.date, datetime.date]
 
 
 class _Circumstances(NamedTuple):
+    days: frozenset[Days]
+    years: frozenset[str]
     in_headline: bool
-    days: frozenset[Days] = frozenset()
-    years: frozenset[str] = frozenset()
-    times: frozenset[str] = frozenset()
-    sentence_times: frozenset[str] = frozenset()
-    quantities: frozenset[str] = frozenset()
+    times: frozenset[str]
+    sentence_times: frozenset[str]
+    places: frozenset[str]
+    quantities: frozenset[str]
 
 
 class Circumstances:
-    """Compatible and conflicting times and quantities."""
+    """Compatible and conflicting times, places and quantities."""
 
     version = DATA_VERSION
 
@@ -43,7 +44,9 @@ class Circumstances:
                 "same_time": agreement(a.times, b.times),
                 "same_time_in_sentence": agreement(a.sentence_times, b.sentence_times),
                 "_has_a_time": b.times.sizes > 0,
+                "_earlier_has_a_time": a.times.sizes > 0,
                 "_new_time_in_sentence": beyond(b.sentence_times, a.sentence_times) > 0,
+                "same_place": agreement(a.places, b.places),
                 "same_quantity": agreement(a.quantities, b.quantities),
             }
 
@@ -55,26 +58,30 @@ def _compatible(ones: frozenset[Days], others: frozenset[Days]) -> int:
 
 
 def _circumstances(mention: Mention, tree: Tree, word: int, this_year: set[str]) -> _Circumstances:
-    sentence, values = tree.sentence_of[word], [a.value for a in mention.arguments if a.value and a.is_time]
-    if not values and not _times_in(tree, sentence) and "CD" not in tree.tags[sentence.start : sentence.stop]:
-        return _Circumstances(tree.in_headline(word))
     subject, of_time = tree.subject(word), time_words(tree)
-    timed = tree.phrase(word) + ([] if subject is None else tree.phrase(subject, 2))
-    counted = list(timed)
+    near = tree.phrase(word) + ([] if subject is None else tree.phrase(subject, 2))
+    timed, placed, counted, values = list(near), list[int](), list(near), []
     for argument in mention.arguments:
         span = mention.document.positions(argument.begin, argument.end)
         counted += span
         if argument.is_time:
             timed += span
+            values += [argument.value] if argument.value else []
+        if argument.is_place:
+            placed += span
+    if not placed:
+        located = [child for child in tree.children[word] if tree.markers[child] in ("in", "at", "near")]
+        placed = [p for child in located for p in tree.phrase(child, 2)]
     dated = of_time.intersection(timed + _above(tree, word))
     years = [tree.words[p] for p in dated if tree.tags[p] == "CD" and days_of(tree.words[p])]
     numbers = [tree.words[p] for p in counted if tree.tags[p] == "CD" and p not in of_time]
     return _Circumstances(
-        tree.in_headline(word),
         frozenset(filter(None, map(days_of, values or years))),
         frozenset(years) - this_year,
+        tree.in_headline(word),
         frozenset([tree.lemmas[p] for p in of_time.intersection(timed)]),
-        _times_in(tree, sentence),
+        _times_in(tree, tree.sentence_of[word]),
+        frozenset([tree.lemmas[p] for p in placed if tree.is_noun(p) and p not in of_time]),
         frozenset([str(NUMBERS.get(number, number)) for number in numbers]),
     )
 

@@ -18,6 +18,8 @@ _WINDOW = 4  # words on each side of a trigger
 class _Context(NamedTuple):
     word: int
     sentence: int
+    head: int
+    relation: str
     line: frozenset[int]  # the word, and those above it
     sentence_words: frozenset[str]
     window: frozenset[str]
@@ -44,6 +46,9 @@ class Context:
             a, b = contexts[earlier], contexts[later]
             apart = a.sentence != b.sentence
             above_both = shared(a.line, b.line, where=~apart)
+            goes_up, goes_down = ~apart & (a.head == b.word), ~apart & (b.head == a.word)
+            joined_by = np.full(len(later), None)
+            joined_by[goes_up], joined_by[goes_down] = "up " + a.relation[goes_up], b.relation[goes_down]
             return {
                 "sentences_apart": b.sentence - a.sentence,
                 "_words_apart": b.word - a.word,
@@ -53,9 +58,11 @@ class Context:
                 "_depth": b.line.sizes - 1,
                 "_earlier_depth": a.line.sizes - 1,
                 "_in_quotes": b.in_quotes,
+                "_earlier_in_quotes": a.in_quotes,
                 "_uses_of_the_word": b.uses,
                 "_uses_of_the_earlier_word": a.uses,
                 "_repeats_before": b.lemma_rank,
+                "_repeats_before_the_earlier": a.lemma_rank,
                 "_repeats_between": (a.lemma == b.lemma) * (b.lemma_rank - a.lemma_rank),
                 "_of_the_subtype_between": (a.subtype == b.subtype) * (b.subtype_rank - a.subtype_rank),
                 "_of_the_subtype_before": b.subtype_rank,
@@ -64,6 +71,7 @@ class Context:
                 "earlier_word_recurs_here": meet(a.family, b.sentence_words, apart),
                 "word_is_in_the_earlier_sentence": meet(a.sentence_words, b.family, apart),
                 "_steps_apart": (above_both > 0) * (a.line.sizes + b.line.sizes - 2 * above_both),
+                "_joined_by": joined_by,
             }
 
         return features
@@ -77,6 +85,8 @@ def _contexts(document: Document) -> Iterator[_Context]:
         yield _Context(
             word,
             mention.sentence,
+            tree.heads[word],
+            tree.relations[word],
             frozenset([word, *tree.ancestors(word)]),
             _around(tree.content, sentence, own),
             _around(tree.content, window, own),

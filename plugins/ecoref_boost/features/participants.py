@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ecoref import ColumnFeatures, Document, Mention, Places
-from ecoref_boost.features.comparing import Facts, Sets, agreement, conflict, overlap, shared
+from ecoref_boost.features.comparing import Facts, Sets, agreement, beyond, conflict, overlap, shared
 from ecoref_english import DATA_VERSION, syntax
 from ecoref_english.entities import EntityKeys
 from ecoref_english.event_types import coarse_class
@@ -19,6 +19,9 @@ class _Participants(NamedTuple):
     by_role: dict[str, frozenset[str]]
     roles: int
     entities: frozenset[str]
+    heads: frozenset[str]
+    words: frozenset[str]
+    names: frozenset[str]
     doer: frozenset[str]
     undergoer: frozenset[str]
     either: frozenset[str]
@@ -47,6 +50,10 @@ class Participants:
                 "_roles": b.roles,
                 "_earlier_roles": a.roles,
                 "shared_entities": shared(a.entities, b.entities),
+                "shared_argument_heads": overlap(a.heads, b.heads),
+                "shared_argument_words": overlap(a.words, b.words),
+                "same_names": agreement(a.names, b.names),
+                "_new_names": beyond(b.names, a.names),
                 "same_doer": agreement(a.doer, b.doer),
                 "different_speakers": conflict(a.doer, b.doer, a.is_speech & b.is_speech),
                 "same_undergoer": agreement(a.undergoer, b.undergoer),
@@ -60,13 +67,15 @@ class Participants:
 def _participants(mention: Mention, tree: Tree, word: int) -> _Participants:
     document, tags, content = mention.document, tree.tags, tree.content
     keys = document.analysis(EntityKeys)
-    by_role: dict[str, frozenset[str]] = {}
+    by_role, heads, inside = dict[str, frozenset[str]](), set(), list[int]()
     for argument in mention.arguments:
         if positions := document.positions(argument.begin, argument.end)[: syntax.REACH]:
             head = syntax.phrase_head(document, positions)
             names = [tree.words[p] for p in positions if tags[p] in ("NNP", "NNPS", "CD")]
             names += argument.entity or argument.value or keys.of(head), tree.lemmas[head]
             by_role[argument.role] = by_role.get(argument.role, _NOTHING).union(names)
+            heads.add(tree.lemmas[head])
+            inside += positions
     doers, undergoers = _core(tree, word)
     nearby = set(tree.phrase(word)).union(*[tree.phrase(other, 2) for other in doers + undergoers])
     nearby.difference_update(mention.positions)
@@ -75,6 +84,9 @@ def _participants(mention: Mention, tree: Tree, word: int) -> _Participants:
         by_role,
         len(by_role),
         frozenset([argument.entity for argument in mention.arguments if argument.entity]),
+        frozenset(heads),
+        frozenset([content[p] for p in inside if content[p]]),
+        frozenset([tree.words[p] for p in (*inside, *nearby) if tags[p] in ("NNP", "NNPS")]),
         doer,
         undergoer,
         doer | undergoer,
@@ -84,10 +96,8 @@ def _participants(mention: Mention, tree: Tree, word: int) -> _Participants:
 
 
 def _described(tree: Tree, words: list[int], keys: EntityKeys) -> frozenset[str]:
-    parts: list[str] = []
-    for word in words:
-        parts += keys.of(word), *map(tree.content.__getitem__, tree.phrase(word, 1))
-    return frozenset(filter(None, parts))
+    parts = [tree.content[p] for word in words for p in tree.phrase(word, 1)]
+    return frozenset(filter(None, [*map(keys.of, words), *parts]))
 
 
 def _core(tree: Tree, word: int) -> tuple[list[int], list[int]]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ecoref import ColumnFeatures, Document, Places
 from ecoref_boost.cues import CUES
-from ecoref_boost.features.comparing import Facts, beyond, conflict
+from ecoref_boost.features.comparing import Facts, agreement, beyond, conflict
 from ecoref_english import DATA_VERSION
 from ecoref_english.tree import ROOT, Tree, located_heads
 
@@ -14,11 +14,13 @@ _MODIFIERS = ("amod", "compound", "nummod", "advmod", "compound:prt")
 
 class _Phrase(NamedTuple):
     determiner: str | None
+    number: frozenset[bool]
     is_plural: bool
     modifiers: frozenset[str]
+    contrasts: frozenset[str]
     ordinals: frozenset[str]
     is_another: bool
-    governor: str
+    governor: frozenset[str]
     relation: str
     form: str
 
@@ -36,10 +38,15 @@ class Phrases:
             return {
                 "determiner": b.determiner,
                 "_earlier_determiner": a.determiner,
+                "same_number": agreement(a.number, b.number),
                 "_plural": b.is_plural,
+                "_earlier_plural": a.is_plural,
+                "same_modifiers": agreement(a.modifiers, b.modifiers),
                 "_new_modifiers": beyond(b.modifiers, a.modifiers),
                 "told_apart": conflict(a.ordinals, b.ordinals) | (b.is_another > a.is_another),
-                "same_governor": (a.governor == b.governor) & (b.governor != ""),
+                "_earlier_is_another": beyond(a.contrasts, b.contrasts) > 0,
+                "marked_as_another": beyond(b.contrasts, a.contrasts) > 0,
+                "same_governor": agreement(a.governor, b.governor),
                 "_relation": b.relation,
                 "_earlier_relation": a.relation,
                 "_same_relation": a.relation == b.relation,
@@ -50,15 +57,18 @@ class Phrases:
 
 
 def _phrase(tree: Tree, word: int) -> _Phrase:
-    head, lemmas = tree.heads[word], tree.lemmas
+    is_noun, head, lemmas = tree.is_noun(word), tree.heads[word], tree.lemmas
+    is_plural = is_noun and tree.tags[word].endswith("S")
     own = [tree.words[child] for child in tree.dependents(word, "det", "amod")]
     return _Phrase(
         determiner(tree, word),
-        tree.tags[word] in ("NNS", "NNPS"),
+        frozenset([is_plural] if is_noun else []),
+        is_plural,
         frozenset([lemmas[child] for child in tree.dependents(word, *_MODIFIERS)]),
+        CUES["contrast"].intersection([lemmas[other] for other in tree.phrase(word, 2)]),
         CUES["ordinal"].intersection(own),
         not CUES["another"].isdisjoint(own),
-        "" if head == ROOT else lemmas[head],
+        frozenset([] if head == ROOT else [lemmas[head]]),
         tree.relations[word],
         " ".join([tree.tags[word], *[lemmas[child] for child in tree.dependents(word, "aux", "mark")]]),
     )

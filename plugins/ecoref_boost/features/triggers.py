@@ -31,7 +31,7 @@ class _Trigger(NamedTuple):
 
 
 class Triggers:
-    """Lemma, derivation and sense matches between trigger heads, and their types."""
+    """Lemma, derivation and synonym matches between trigger heads, and their types."""
 
     version = DATA_VERSION
 
@@ -58,6 +58,8 @@ class Triggers:
                 "same_subtype": agreement(a.subtypes, b.subtypes),
                 "_subtype": b.subtype,
                 "related_words": meet(one.family, other.family, differ),
+                "similar_spelling": overlap(one.trigrams, other.trigrams, differ),
+                "synonyms": meet(one.first_senses, other.first_senses, close > 0),
                 "shared_senses": overlap(one.senses, other.senses, close > 0),
                 "one_is_a_kind_of_the_other": is_below,
                 "similar_meaning": close,
