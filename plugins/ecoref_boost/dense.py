@@ -70,7 +70,7 @@ def to_matrix(rows: Sequence[Row], columns: Columns) -> Matrix:
 def _finite(numbers: NDArray[Any]) -> NDArray[Any]:
     if numbers.dtype.kind in "biu" or np.isfinite(numbers := numbers.astype(np.float32)).all():
         return numbers
-    return np.nan_to_num(numbers)
+    return np.asarray(np.nan_to_num(numbers))
 
 
 def numbers_of(rows: Sequence[Row], feature: str) -> NDArray[np.float64]:
