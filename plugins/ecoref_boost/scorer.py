@@ -21,6 +21,7 @@ class TreeScorer:
 
     `penalties` are prior knowledge, for conflicts that a corpus may show too seldom to teach: each named
     feature, times its penalty, is taken off the log-odds. The more the corpus shows, the less is left of it.
+    `blend` names features that are another model's probability, each with its share in the log-odds.
     """
 
     def __init__(
@@ -32,8 +33,9 @@ class TreeScorer:
         leaf: int = 40,
         share: float = 0.2,
         penalties: dict[str, float] | None = None,
+        blend: dict[str, Annotated[float, Meta(ge=0, le=1)]] | None = None,
     ) -> None:
-        self._leaf, self._priors = leaf, penalties or {}
+        self._leaf, self._priors, self._blend = leaf, penalties or {}, blend or {}
         self._settings = {
             "max_iter": trees,
             "max_depth": depth,
@@ -88,6 +90,10 @@ class TreeScorer:
 
     def score(self, rows: Sequence[Row]) -> list[float]:
         log_odds = self._forest.log_odds(to_matrix(rows, self._columns))
+        for feature, share in self._blend.items():
+            theirs = numbers_of(rows, feature)  # 0 where an ablation has left it out
+            bounded = theirs.clip(1e-6, 1 - 1e-6)
+            log_odds += share * (theirs > 0) * (np.log(bounded / (1 - bounded)) - log_odds)
         for feature, penalty in self._penalties.items():
             log_odds -= penalty * numbers_of(rows, feature)
         return list(_logistic(log_odds).tolist())

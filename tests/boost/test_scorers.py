@@ -47,6 +47,15 @@ def test_probabilities_are_calibrated(scorer):
     assert np.abs(np.array(scorer.score(rows)) - truth).mean() < 0.05
 
 
+def test_a_blend_gives_another_models_probability_its_share():
+    rows, labels, _ = noisy_rows(500, 0)
+    plain, blended = (TreeScorer(seed=0, trees=10, blend=blend) for blend in (None, {"theirs": 0.5}))
+    for each in (plain, blended):
+        each.fit(rows, labels)
+    (ours,) = plain.score(rows[:1])
+    assert blended.score([rows[0], {**rows[0], "theirs": 1 - ours}]) == pytest.approx([ours, 0.5], abs=1e-4)
+
+
 def test_the_state_is_plain_data(scorer, tmp_path):
     with (tmp_path / "state").open("wb") as stream:
         ecoref.save_data(scorer.get_state(), stream)
