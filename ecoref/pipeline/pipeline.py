@@ -13,7 +13,7 @@ from ecoref.messages import EcorefError, blaming
 from ecoref.registry.component import Component, Spec
 from ecoref.registry.registry import Registry
 from ecoref.view.document import Document
-from ecoref.view.layers import ATTRIBUTE_LAYERS, EVENT_LAYERS, Layer, describe, parse_layers
+from ecoref.view.layers import ATTRIBUTE_LAYERS, EVENT_LAYERS, Layer, describe, group_names, parse_layers
 
 if TYPE_CHECKING:
     from cassis import Cas
@@ -147,6 +147,8 @@ class Pipeline:
         if unmet:
             raise EcorefError(
                 f"neither the input nor an earlier step has what is needed: {'; '.join(dict.fromkeys(unmet))}"
+                + f". The model was trained with --given {','.join(group_names(self.given))}"
+                * bool(self.given)
             )
 
     def expected_of(self, document: Document) -> frozenset[str]:

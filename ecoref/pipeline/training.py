@@ -14,6 +14,7 @@ from ecoref.pipeline.example import Example
 from ecoref.pipeline.model_file import load_model
 from ecoref.pipeline.pipeline import Pipeline, Step, brought_by
 from ecoref.pipeline.recipe import Recipe
+from ecoref.pipeline.workers import SELDOM
 from ecoref.registry.component import Component
 from ecoref.registry.registry import Registry
 from ecoref.view.document import Document
@@ -64,7 +65,7 @@ def training_conditions() -> Iterator[None]:
     from threadpoolctl import threadpool_limits
 
     usual = gc.get_threshold()
-    gc.set_threshold(200_000, 10, 10)
+    gc.set_threshold(*SELDOM)
     try:
         with threadpool_limits(1):
             yield
@@ -123,7 +124,7 @@ class Trainer:
                 "%s: %s; %s", describe(layers), reason, "the pretrained step serves" if spare else "left out"
             )
             return spare, False
-        log.info("%s: learnt", describe(layers))
+        log.info("%s: learnt", describe(layers) or annotator.name)
         return step, True
 
     def _teachers(self, layers: frozenset[str]) -> frozenset[str]:

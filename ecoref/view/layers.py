@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from ecoref.messages import EcorefError
+from ecoref.messages import EcorefError, names_in
 
 DKPRO = "de.tudarmstadt.ukp.dkpro.core.api"
 
@@ -56,8 +56,7 @@ _LABELS: dict[str, str] = {layer: layer.name.lower() for layer in Layer}
 
 def parse_layers(groups: str | Iterable[str]) -> frozenset[str]:
     """The layers behind "mentions,attributes" or a list of such words."""
-    words = groups.split(",") if isinstance(groups, str) else groups
-    names = [word.strip().lower() for word in words if word.strip()]
+    names = [name.lower() for name in names_in(groups)]
     for name in names:
         if name not in GROUPS:
             raise EcorefError(f"there is no layer '{name}'. The layers are: {', '.join(GROUPS)}")

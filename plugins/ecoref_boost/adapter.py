@@ -75,6 +75,6 @@ def _skops() -> Any:
         import skops.io
     except ImportError as error:
         raise EcorefError(
-            "the scorer 'sklearn' needs skops: install ecoref with the extra [skops]"
+            "the scorer 'sklearn' needs skops: run pip install '.[skops]' in ecoref's folder"
         ) from error
     return skops.io

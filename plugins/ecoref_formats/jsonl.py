@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from ecoref import ATTRIBUTES, Argument, Document, EcorefError, File, Layer, Mention, Output, Span, Token, log
-from ecoref_formats.losses import EVENTS, FIELDS, GRAMMAR, PROBABILITIES, RECORD, Losses
+from ecoref_formats.losses import CONFIDENCES, EVENTS, FIELDS, GRAMMAR, RECORD, Losses
 
 
 class _Argument(msgspec.Struct):
@@ -78,17 +77,6 @@ class JsonlReader:
         if file.path.suffix.lower() in (".jsonl", ".ndjson"):
             return bool(file.head)
         return bool(_START.match(file.head)) and ('"text"' in file.head or '"id"' in file.head)
-
-    def read(self, file: File) -> Iterator[Document | EcorefError]:
-        for piece in self.pieces(file):
-            if isinstance(piece, EcorefError):
-                yield piece
-                continue
-            place, line, parse = piece
-            try:
-                yield replace(parse(line), source=place)
-            except EcorefError as error:
-                yield EcorefError(f"{place}: {error}")
 
     def pieces(self, file: File) -> Iterator[tuple[str, str, Callable[[str], Document]] | EcorefError]:
         if _ONE_VALUE.match(file.head):
@@ -192,8 +180,8 @@ class JsonlWriter:
 
     def __init__(self, stage: Literal["auto", "no", "yes"] = "auto") -> None:
         self._stage = stage
-        self._losses = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, "sentences"))
-        self._staged = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, *GRAMMAR, *PROBABILITIES))
+        self._losses = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, "sentences", CONFIDENCES))
+        self._staged = Losses("JSON Lines", (*RECORD, *EVENTS, FIELDS, *GRAMMAR, CONFIDENCES))
 
     def write(self, documents: Iterable[Document], output: Output) -> None:
         self.write_encoded(map(self.encode, documents), output)

@@ -15,7 +15,8 @@ Parts = TypeVarTuple("Parts")
 
 # What any run of `annotate` makes again. Losing only these is worth a note, and no warning.
 GRAMMAR = ("sentences", "tokens", "tags", "lemmas")
-PROBABILITIES = ("link probabilities", "other probabilities")
+CONFIDENCES = "other probabilities"
+PROBABILITIES = ("link probabilities", CONFIDENCES)
 EVENTS = ("types", *ATTRIBUTES, "arguments", "entity ids", "argument values")
 RECORD = ("text", "dates", "groups", "annotated parts")
 FIELDS = "other fields"  # all that is in an `extra`
@@ -85,7 +86,7 @@ def _contents(document: Document) -> dict[str, int]:
         "tags": having("tag", document.tokens),
         "lemmas": having("lemma", document.tokens),
         "link probabilities": having("link", mentions),
-        "other probabilities": sum(len(mention.confidence) for mention in mentions),
+        CONFIDENCES: sum(len(mention.confidence) for mention in mentions),
     }
 
 
