@@ -1,0 +1,1 @@
+"""Rebuilding the shipped weights: a large teacher labels text, a small student learns from it, then the recipe."""

@@ -1,0 +1,1 @@
+"""Fine-tuning an encoder. Only this package needs PyTorch."""
