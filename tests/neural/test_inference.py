@@ -1,6 +1,7 @@
 """The shipped weights."""
 
 import json
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -102,6 +103,13 @@ def test_a_step_without_the_encoder_says_what_it_needs(pipeline):
 def test_inference_needs_no_pytorch():
     script = "import ecoref, sys; ecoref.load('neural')('Prices rose.'); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    script = "import ecoref; ecoref.load('neural')('Prices rose.')"
+    subprocess.run([sys.executable, "-c", script], check=True, env={**clean, "HOME": str(tmp_path)})
+    assert not list(tmp_path.rglob("*"))  # its device id and its queue of events would be here
 
 
 def test_training_without_its_extra_says_what_to_install(monkeypatch):

@@ -1,9 +1,13 @@
 """A small encoder for triggers, attributes and pair scores. It runs on a CPU, without PyTorch."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import ecoref
+
+# Otherwise ONNX Runtime keeps a device id and reports to its maker. It reads this once, when it starts.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 HERE = Path(__file__).parent
 MODEL = HERE / "data" / "neural.ecoref"

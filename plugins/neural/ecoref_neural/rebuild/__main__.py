@@ -76,10 +76,10 @@ def _teach_student(corpora: Path, golds: Sequence[Document]) -> None:
         )
         for text, rows in zip(texts, labels, strict=True)
     )
-    with_tokens = {"name": "jsonl", "stage": "yes"}
+    # For the base model's trigger tagger, which needs the same tokens.
     ecoref.write(
-        labelled, "model-labelled.jsonl", to_format=with_tokens, overwrite=True
-    )  # for the base model
+        labelled, "model-labelled.jsonl", to_format={"name": "jsonl", "stage": "yes"}, overwrite=True
+    )
     distilled(STUDENT, texts, labels, epochs=2, rate=2e-4).save(Path("student"))
 
 
@@ -87,11 +87,8 @@ def _named_apart(documents: Sequence[Document]) -> list[Document]:
     """The readers number v1, v2 and so on the events that only one document has."""
 
     def named(mention: Mention, number: int) -> Mention:
-        return (
-            replace(mention, event=f"{mention.event} of {number}")
-            if (mention.event or "")[:1] == "v"
-            else mention
-        )
+        is_local = (mention.event or "").startswith("v")
+        return replace(mention, event=f"{mention.event} of {number}") if is_local else mention
 
     return [replace(d, mentions=[named(m, number) for m in d.mentions]) for number, d in enumerate(documents)]
 
