@@ -54,9 +54,9 @@ class MaxEnt:
         return self.softmax(sums + self.weights[-1])
 
     @staticmethod
-    def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
     def predict(self, rows: Sequence[Row]) -> Iterator[tuple[Any, float]]:
         """The likeliest class of each row, and its probability."""

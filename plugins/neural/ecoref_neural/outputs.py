@@ -3,9 +3,6 @@
 from itertools import accumulate, pairwise
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ecoref import ATTRIBUTES
 
 OUTSIDE, BEGIN, INSIDE = range(3)  # of a trigger
@@ -23,9 +20,3 @@ PULL = COLUMNS["pull"].start  # how readily a mention links with any other: "sai
 def pair_log_odds(cosine: Any, pull: Any, other_pull: Any) -> Any:
     """That two mentions corefer. It takes arrays or tensors."""
     return 10 * (cosine - 0.7) + pull + other_pull
-
-
-def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
-    odds: NDArray[np.float32] = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    odds /= odds.sum(axis=-1, keepdims=True)
-    return odds

@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from ecoref import Document, Layer, Mention
+from ecoref import Document, Layer, MaxEnt, Mention
 from ecoref_english.syntax import sentence_ranges
-from ecoref_neural.outputs import BEGIN, INSIDE, OUTSIDE, TAGS, softmax
+from ecoref_neural.outputs import BEGIN, INSIDE, OUTSIDE, TAGS
 from ecoref_neural.runtime import Rows, encoding_of
 
 _THRESHOLD = 0.45
@@ -34,7 +34,7 @@ class Triggers:
 
 
 def mentions_in(document: Document, logits: Rows, threshold: float = _THRESHOLD) -> list[Mention]:
-    tags, mentions = softmax(logits), []
+    tags, mentions = MaxEnt.softmax(logits), []
     for sentence in sentence_ranges(document):
         for span, probability in _spans(tags[sentence.start : sentence.stop], threshold):
             first, last = (document.tokens[sentence[word]] for word in (span[0], span[-1]))
