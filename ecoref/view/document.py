@@ -67,21 +67,17 @@ class Document:
 
     def _taken_in(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
         size, layers = len(self.text), self.origin.layers
-        names_kinds, alike = layers.roles.time or layers.roles.place, self
+        names_kinds = layers.roles.time or layers.roles.place
         for index, mention in enumerate(mentions):
             if not 0 <= mention.begin <= mention.end <= size:
                 self._refuse("mention", mention.begin, mention.end)
             for argument in mention.arguments:
                 if not 0 <= argument.begin <= argument.end <= size:
                     self._refuse("argument", argument.begin, argument.end)
-            owner = mention.__dict__.get("document", alike)
-            if owner is alike or self._has_the_words_of(owner):
-                alike, mention = (
-                    owner,
-                    mention if mention.__dict__.get("index") is None else mention.changed(),
-                )
-            else:
-                mention = replace(mention)
+            if not self._has_the_words_of(mention.__dict__.get("document", self)):
+                mention = replace(mention)  # what it worked out from the other text no longer holds
+            elif mention.__dict__.get("index") is not None:
+                mention = mention.changed()  # the other document keeps its own
             own = mention.__dict__
             own["document"], own["index"] = self, index
             if names_kinds:
